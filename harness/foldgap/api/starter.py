@@ -16,7 +16,7 @@ NEIGHBOURS = 5
 def grid_for(table: Table, patients: Ints) -> Iterator[str]:
     """The lines for metrics, learners and validators. `patients` counts each class's ids."""
     size = _size(table)
-    metrics = ["balanced_accuracy", "roc_auc", *(["recall", "specificity"] if table.positive is not None else ["f1"])]
+    metrics = ["roc_auc", "balanced_accuracy", *(["recall", "specificity"] if table.positive is not None else ["f1"])]
     learners = ["logistic", "naive_bayes", "j48"]
     # Boosting is quicker on long files, but grows a tree for each class.
     learners.append("random_forest" if size <= MEDIUM or len(table.classes) > 3 else "gradient_boosting")

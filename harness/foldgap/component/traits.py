@@ -72,5 +72,9 @@ class MetricTraits(Traits):
     """It needs a positive class, and is a macro average with more than two classes."""
     bounds: tuple[float, float] | None = None
     """Its least and greatest value, which shape its intervals. The greatest may be infinite."""
+    chance: float | None = None
+    """What guessing scores, where that is the same on any data. Otherwise it is worked out for each model."""
+    percent: bool = False
+    """Reports show it as a percentage, and its differences as points."""
     batched: bool = False
     """The factory returns a function of many weightings at once; see `Metric`."""

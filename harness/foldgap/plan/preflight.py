@@ -62,7 +62,7 @@ def _board_problems(plan: Plan, cells: list[Cell], folds: list[int]) -> Iterator
     except Exception as error:
         yield validator, f"{validator.label} could not split the data: {type(error).__name__}: {error}"
         return
-    yield from _fold_problems(plan.suite.metrics[0], validator, table, least_in_training, least_in_test)
+    yield from _fold_problems(plan.suite.rankers[-1], validator, table, least_in_training, least_in_test)
     start = _upcoming(table, least_in_training)
     for metric in plan.suite.metrics:
         yield from _checked(metric, start)

@@ -14,7 +14,6 @@ NOT_AVAILABLE = Number("n/a")
 CELL_HEADER = ("Preprocessor", "Learner")
 
 _LONGEST_MESSAGE = 600
-_RATES = {"accuracy", "balanced_accuracy", "precision", "recall", "specificity", "fnr", "f1"}
 _FOLDERS = re.compile(
     r"""
     (?<=["']) (?: / | [A-Za-z]:\\ ) [^"'\n]* [/\\]  # In quotes, a folder's name may hold spaces.
@@ -34,7 +33,7 @@ class Scale:
 
     @classmethod
     def of(cls, metric: Spec) -> "Scale":
-        return cls(metric.label, metric.name.removeprefix("weighted_") in _RATES)
+        return cls(metric.label, metric.traits.percent)
 
     def bare(self, value: float, sign: str = "") -> str:
         return f"{100 * value:{sign}z.2f}" if self.percent else f"{value:{sign}z.3f}"

@@ -52,7 +52,6 @@ class Suite:
     learners: tuple[Spec, ...]
     validators: tuple[Spec, ...]
     metrics: tuple[Spec, ...]
-    """The first one ranks."""
     baseline: Spec
     """The majority-class learner."""
     claims: tuple[Claim, ...]
@@ -64,6 +63,11 @@ class Suite:
     timeout: float | None
     document: Mapping[str, Any]
     """The suite as it was written."""
+
+    @property
+    def rankers(self) -> tuple[Spec, ...]:
+        """A board is ranked by the first of these that its folds can give. A suite's own choice is never replaced."""
+        return self.metrics[:1] if "metrics" in self.document else self.metrics
 
     @property
     def steps(self) -> list[Spec]:

@@ -26,7 +26,7 @@ LISTS: dict[str, tuple[Kind, list[Any] | None]] = {
     "datasets": ("dataset", None),
     "learners": ("learner", None),
     "validators": ("validator", ["kfold"]),
-    "metrics": ("metric", ["balanced_accuracy", "accuracy", "roc_auc"]),
+    "metrics": ("metric", ["roc_auc", "balanced_accuracy", "accuracy"]),
 }
 """The suite's lists of components: each one's kind, and its default if it has one."""
 _KEYS = [*(each.name for each in SETTINGS), *LISTS, "preprocessors", "skip", "claims"]

@@ -28,10 +28,11 @@ def _aimed(function: Callable[..., Any], context: foldgap.Context, of: str | Non
     return lambda *arguments: function(*arguments[:-1], target)
 
 
-_SHARE: dict[str, Any] = {"batched": True, "bounds": (0, 1)}
-_AGREEMENT = _SHARE | {"bounds": (-1, 1)}
+_SHARE: dict[str, Any] = {"batched": True, "bounds": (0, 1), "percent": True}
+_AGREEMENT = _SHARE | {"bounds": (-1, 1), "percent": False}
 _OF_A_CLASS = _SHARE | {"uses_positive": True, "check": _class_exists}
-_LOSS = _SHARE | {"needs": "probabilities", "higher_is_better": False, "bounds": (0, inf)}
+_AREA = _OF_A_CLASS | {"needs": "scores", "percent": False}
+_LOSS = _SHARE | {"needs": "probabilities", "higher_is_better": False, "bounds": (0, inf), "percent": False}
 
 
 @foldgap.metric(**_SHARE)
@@ -56,6 +57,12 @@ def precision(context: foldgap.Context, *, of: Of = None) -> Any:
 def recall(context: foldgap.Context, *, of: Of = None) -> Any:
     """Sensitivity: the share of the positive rows that are found."""
     return _aimed(confusion.recall, context, of)
+
+
+@foldgap.metric(**_OF_A_CLASS)
+def sensitivity(context: foldgap.Context, *, of: Of = None) -> Any:
+    """Recall, under its name in medicine."""
+    return recall(context, of=of)
 
 
 @foldgap.metric(**_OF_A_CLASS)
@@ -106,19 +113,19 @@ def weighted_f1() -> Any:
     return confusion.weighted_f1
 
 
-@foldgap.metric(**_OF_A_CLASS, needs="scores", per_fold=True)
+@foldgap.metric(**_AREA, per_fold=True, chance=0.5)
 def roc_auc(context: foldgap.Context, *, of: Of = None) -> Any:
     """The area under the ROC curve, as a mean over folds."""
     return _aimed(ranking.roc_auc, context, of)
 
 
-@foldgap.metric(**_OF_A_CLASS, needs="scores")
+@foldgap.metric(**_AREA, chance=0.5)
 def roc_auc_pooled(context: foldgap.Context, *, of: Of = None) -> Any:
     """The area under the ROC curve of all folds' scores together. It is biased downwards: use it to replay papers."""
     return _aimed(ranking.roc_auc, context, of)
 
 
-@foldgap.metric(**_OF_A_CLASS, needs="scores", per_fold=True)
+@foldgap.metric(**_AREA, per_fold=True)
 def average_precision(context: foldgap.Context, *, of: Of = None) -> Any:
     """The area under the precision-recall curve, as a mean over folds."""
     return _aimed(ranking.average_precision, context, of)
