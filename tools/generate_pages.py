@@ -10,7 +10,7 @@ from tabulate import tabulate
 
 import foldgap
 from foldgap.api.reference import default_in_words, traits_in_words, type_in_words
-from foldgap.cli import app
+from foldgap.cli.application import app
 from foldgap.component.definition import KINDS
 from foldgap.registry import installed
 from foldgap.report.sections.claims import FLAG_WORDS
@@ -62,9 +62,13 @@ def _commands() -> Iterator[str]:
     statuses = [
         ["0", "Done"],
         ["1", "Some cells failed; the rest are reported"],
-        ["2", "A problem with the suite, its data, a folder or the cluster"],
+        [
+            "2",
+            "A problem with the suite, its data, a folder or the cluster. "
+            "Also, in place of 0, if standard output is a full disk or a closed pipe; files are still written",
+        ],
         ["3", "A cell is inflated, under `--fail-on-inflated`"],
-        ["130", "Interrupted; finished fits are stored"],
+        ["130", "Interrupted by Ctrl-C or SIGTERM; finished fits are stored"],
     ]
     yield _table(["Exit status", "Meaning"], statuses)
     for name, command in typer.main.get_command(app).commands.items():  # type: ignore[attr-defined]

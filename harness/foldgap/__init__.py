@@ -1,46 +1,45 @@
 """Compare classifiers from one TOML file, and measure how much leakage inflates each score."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
-from foldgap.component.dataset import Dataset, Frame
-from foldgap.component.definition import (
-    Component,
-    components_in,
-    dataset,
-    hookimpl,
-    learner,
-    metric,
-    preprocessor,
-    validator,
-)
-from foldgap.component.encoding import Imputer, one_hot
-from foldgap.component.errors import FoldgapError, NotApplicable, Problem, suggest
-from foldgap.component.locate import find_in_data_folder
-from foldgap.component.metric import Metric
-from foldgap.component.protocols import (
-    Candidates,
-    Context,
-    Learner,
-    Model,
-    Parameters,
-    Prediction,
-    Split,
-    TableLearner,
-    TableStep,
-    Upcoming,
-    Validator,
-)
-from foldgap.component.seeds import derive_seed
-from foldgap.component.spec import Spec
-from foldgap.component.table import Column, Floats, Ints, Table
-from foldgap.component.text import text_encoding
-
+TYPE_CHECKING = False  # Importing it from typing would take longer than all the rest of this file.
 if TYPE_CHECKING:
     from foldgap.api.checking import check
     from foldgap.api.describing import describe
     from foldgap.api.results import Results
     from foldgap.api.running import run
+    from foldgap.component.dataset import Dataset, Frame
+    from foldgap.component.definition import (
+        Component,
+        components_in,
+        dataset,
+        hookimpl,
+        learner,
+        metric,
+        preprocessor,
+        validator,
+    )
+    from foldgap.component.encoding import Imputer, one_hot
+    from foldgap.component.errors import FoldgapError, NotApplicable, Problem, suggest
+    from foldgap.component.locate import find_in_data_folder
+    from foldgap.component.metric import Metric
+    from foldgap.component.protocols import (
+        Candidates,
+        Context,
+        Learner,
+        Model,
+        Parameters,
+        Prediction,
+        Split,
+        TableLearner,
+        TableStep,
+        Upcoming,
+        Validator,
+    )
+    from foldgap.component.seeds import derive_seed
+    from foldgap.component.spec import Spec
+    from foldgap.component.table import Column, Floats, Ints, Table
+    from foldgap.component.text import text_encoding
 
 __version__ = "0.1.0"
 
@@ -87,11 +86,24 @@ __all__ = [
     "validator",
 ]
 
-# Plugins and workers import this package, and should not pay for the runner and the reports.
-_LOADED_ON_USE = {"run": "running", "check": "checking", "describe": "describing", "Results": "results"}
+# Names are imported on first use. The command line can then handle Ctrl-C before numpy loads, and plugins and workers
+# do not pay for the runner and the reports.
+_IN_API = {"run": "running", "check": "checking", "describe": "describing", "Results": "results"}
+_OF_COMPONENTS = (
+    *("errors", "table", "dataset", "definition", "encoding", "locate"),
+    *("metric", "protocols", "seeds", "spec", "text"),
+)
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _LOADED_ON_USE:
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+if not TYPE_CHECKING:  # A type checker that saw this would accept any mistyped name.
+
+    def __getattr__(name):
+        homes = [f"api.{_IN_API[name]}"] if name in _IN_API else [f"component.{each}" for each in _OF_COMPONENTS]
+        for home in homes if name in __all__ else ():
+            if hasattr(module := import_module(f"foldgap.{home}"), name):
+                return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module 'foldgap' has no attribute {name!r}")
-    return getattr(import_module(f"foldgap.api.{_LOADED_ON_USE[name]}"), name)

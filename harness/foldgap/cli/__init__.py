@@ -1,47 +1,44 @@
-"""The command line. Each command imports its work when it is called, so that `--help` and `list` start quickly."""
+"""The command line. It takes charge of Ctrl-C and of its output before it imports anything slow."""
 
 import gc
-from typing import Annotated
+import sys
 
-import typer
-
-import foldgap
-from foldgap.cli import catalogue, running, starting
-
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (
-    running.run,
-    running.check,
-    starting.init,
-    starting.describe,
-    catalogue.list_,
-    catalogue.show,
-    catalogue.schema,
-    starting.new_plugin,
-    running.store,
-):
-    app.command(_command.__name__.rstrip("_").replace("_", "-"))(_command)
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        typer.echo(f"foldgap {foldgap.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    """Compare classifiers from one TOML file, and measure how much leakage inflates each score."""
+from foldgap.cli.interruption import interruption
+from foldgap.cli.status import Status
 
 
 def main() -> None:
     # A command makes little cyclic garbage, and scanning the libraries' objects costs a tenth of a short run.
     gc.set_threshold(100_000)
     try:
-        app(prog_name="foldgap")
+        interruption.watch()
+        status = _run()
+    except BaseException as error:
+        # A library that is interrupted while it loads may raise anything.
+        if not (interruption.happened or isinstance(error, KeyboardInterrupt)):
+            raise
+        status = Status.INTERRUPTED
     finally:
+        interruption.stop_watching()
         gc.freeze()
+    if interruption.happened or status == Status.INTERRUPTED:
+        print(f"Interrupted. {interruption.advice}".strip(), file=sys.stderr)
+        status = Status.INTERRUPTED
+    sys.exit(status)
+
+
+def _run() -> int | str | None:
+    from foldgap.cli.streams import guard_streams
+
+    output_failure = guard_streams()
+    from foldgap.cli.application import app
+
+    status = None
+    try:
+        app(prog_name="foldgap")
+    except SystemExit as ending:
+        status = ending.code
+    if (reason := output_failure()) and status != Status.INTERRUPTED:
+        print(f"cannot write to standard output ({reason}); no other file is affected", file=sys.stderr)
+        return status or Status.BAD_INPUT
+    return status

@@ -1,19 +1,19 @@
-"""What all commands share: plain output, exit statuses, and errors without tracebacks."""
+"""What all commands share: plain output, and errors without tracebacks."""
 
 from __future__ import annotations
 
-import signal
 import sys
-import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from enum import IntEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from foldgap.api.listener import Listener
+from foldgap.cli.interruption import interruption
+from foldgap.cli.status import Status
 from foldgap.component.errors import FoldgapError
 from foldgap.report.document import printable
 
@@ -25,13 +25,6 @@ Plugins = Annotated[
 ]
 
 
-class Status(IntEnum):
-    CELLS_FAILED = 1
-    BAD_INPUT = 2
-    INFLATED = 3
-    INTERRUPTED = 130
-
-
 def say(*lines: str, error: bool = False) -> None:
     for line in lines:
         typer.echo(printable(line), err=error)
@@ -41,13 +34,12 @@ class Terminal(Listener):
     def __init__(self, stack: ExitStack) -> None:
         self._stack = stack
         self._bar: Any = None
-        self.has_fitted = False
 
     def warn(self, message: str) -> None:
         say(f"warning: {message}", error=True)
 
     def fitting_begins(self) -> None:
-        self.has_fitted = True
+        interruption.advice = "Finished fits are stored; run again to go on."
         if sys.stderr.isatty() and self._bar is None:
             from rich.console import Console
             from rich.progress import MofNCompleteColumn, Progress
@@ -64,22 +56,14 @@ class Terminal(Listener):
 
 @contextmanager
 def command() -> Iterator[Terminal]:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")  # A label that the terminal cannot encode is no reason to fail.
-    if threading.current_thread() is threading.main_thread():
-        # Job schedulers send SIGTERM before they kill, which leaves time to store what has finished.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-    stack = ExitStack()
-    terminal = Terminal(stack)
     try:
-        with stack:
+        with ExitStack() as stack:
+            terminal = Terminal(stack)
+            warnings.showwarning = lambda message, *_, **__: terminal.warn(str(message))
             yield terminal
     except FoldgapError as error:
-        say(*error.problems[:_MOST_PROBLEMS_SHOWN], error=True)
-        if (more := len(error.problems) - _MOST_PROBLEMS_SHOWN) > 0:
-            say(f"... and {more:,} more problems", error=True)
+        if not interruption.happened:  # If so, the error is only what became of the interrupt.
+            say(*error.problems[:_MOST_PROBLEMS_SHOWN], error=True)
+            if (more := len(error.problems) - _MOST_PROBLEMS_SHOWN) > 0:
+                say(f"... and {more:,} more problems", error=True)
         raise typer.Exit(Status.BAD_INPUT) from None
-    except KeyboardInterrupt:
-        say("Interrupted." + " Finished fits are stored; run again to go on." * terminal.has_fitted, error=True)
-        raise typer.Exit(Status.INTERRUPTED) from None

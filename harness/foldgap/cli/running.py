@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from foldgap.cli.console import Plugins, Status, command, say
+from foldgap.cli.console import Plugins, command, say
+from foldgap.cli.status import Status
 
 SuitePath = Annotated[Path, typer.Argument(metavar="SUITE", help="The suite's TOML file.")]
 NoFigures = Annotated[bool, typer.Option("--no-figures", help="Draw no figures.")]
