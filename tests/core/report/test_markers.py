@@ -61,3 +61,53 @@ def test_a_full_disk_leaves_the_page_as_it_was(basker, tmp_path, monkeypatch):
     with pytest.raises(FoldgapError, match="No space left"):
         update_readme(readme, basker)
     assert readme.read_text() == START + END
+
+
+QUOTATIONS = {
+    "backticks": f"Put `{START}` above, KEEP THIS, and `{END}` below.",
+    "double backticks": f"Put `` `{START}` `` above, KEEP THIS, and ``{END}`` below.",
+    "a fence": f"```markdown\n{START}\nKEEP THIS\n{END}\n```",
+    "a fence in a fence": f"~~~~\n```\n{START}\n```\nKEEP THIS\n{END}\n~~~~",
+    "an indented block": f"Like so:\n\n    {START}\n    KEEP THIS\n\t{END}",
+    "a fence in a quoted list": f"> 1. Write\n>    ```\n>    {START} KEEP THIS {END}\n>    ```",
+    "a table": f"| a | b |\n|---|---|\n| ` | `{START}` |\n| KEEP THIS | `{END}` |",
+    "raw HTML": f"<details>\nPut `{START}`, KEEP THIS, and `{END}`.\n</details>",
+}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("name", QUOTATIONS)
+def test_quoted_markers_are_text(basker, tmp_path, name, line_end):
+    quotation = QUOTATIONS[name].replace("\n", line_end)
+    readme = tmp_path / "README.md"
+    readme.write_bytes(quotation.encode("utf-8-sig"))
+    with pytest.raises(FoldgapError, match="only quoted as code"):
+        update_readme(readme, basker)
+    assert readme.read_bytes() == quotation.encode("utf-8-sig")
+
+    before, after = f"{quotation}{line_end * 2}é {START}".encode("cp1252"), f"{END}{line_end * 2}{quotation}".encode()
+    readme.write_bytes(before + b"stale" + after)
+    for _ in range(2):
+        update_readme(readme, basker)
+        page = readme.read_bytes()
+        assert page.startswith(before) and page.endswith(after) and b"stale" not in page
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        f"- Results\n\n    {START}\n    stale\n    {END}\n",
+        f"<div>\n    {START}\n    stale\n    {END}\n</div>\n",
+        f"A lone ` and {START} stale {END}.\n\nAnother `.",
+        f"> {START}\n> stale\n> {END}\n",
+        f"{START}\n```\nstale\n```\n{END}\n",
+    ],
+)
+def test_markers_outside_code_work_wherever_they_stand(basker, tmp_path, page):
+    readme = tmp_path / "README.md"
+    readme.write_text(page)
+    for _ in range(2):
+        update_readme(readme, basker)
+        text = readme.read_text(encoding="utf-8")
+        assert text.startswith(page.partition(START)[0] + START) and text.endswith(END + page.partition(END)[2])
+        assert "75.52%" in text and "stale" not in text
