@@ -1,8 +1,10 @@
 """Tables as LaTeX floats."""
 
 from collections.abc import Iterable, Sequence
+from unicodedata import normalize
 
 from foldgap.report.document import Strong, Table, Text, plain, printable, spans
+from foldgap.report.render.latex_characters import definitions_for, with_substitutes
 
 _PREAMBLE = "% Written by foldgap. Needs \\usepackage{booktabs,graphicx}.\n"
 _ROWS_ON_A_PAGE = 40
@@ -48,7 +50,8 @@ def to_latex(captioned: Iterable[tuple[str, Table]]) -> str:
             rows = "\n".join(map(_row, table.rows[start : start + _ROWS_ON_A_PAGE]))
             title = _escaped(caption + " Continued." * bool(start))
             floats.append(_FLOAT % (title, alignment, _row(table.header), rows))
-    return _PREAMBLE + "".join(floats)
+    body = "".join(floats)
+    return _PREAMBLE + definitions_for(body) + body
 
 
 def _row(cells: Sequence[Text]) -> str:
@@ -64,4 +67,4 @@ def _cell(text: Text) -> str:
 
 def _escaped(text: str) -> str:
     # Two hyphens would join into a dash.
-    return printable(text).translate(_ESCAPES).replace("--", "-{}-{}")
+    return with_substitutes(printable(normalize("NFC", text)).translate(_ESCAPES).replace("--", "-{}-{}"))
