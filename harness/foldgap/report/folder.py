@@ -1,7 +1,8 @@
 """Writing into an output folder that may also hold the user's own files.
 
-A hidden ledger in the folder lists what foldgap wrote there, with checksums. Only files that it lists, or that
-bear foldgap's mark, are ever replaced, and only listed files that are still as they were written are ever removed.
+A hidden ledger in the folder lists what foldgap wrote there, with checksums. Only a file that is still as it was
+written is ever replaced or removed. One of foldgap's that may have been edited is kept under another name, and one
+that was never foldgap's stops the run.
 """
 
 import hashlib
@@ -11,16 +12,25 @@ import re
 import shutil
 import sys
 import tempfile
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from foldgap.component.errors import FoldgapError
 
-REPORT_FILES = ("leaderboard.md", "report.html", "leaderboard.tex", "scores.csv", "leakage.csv", "manifest.json")
+REPORT_FILES = (
+    *("leaderboard.md", "report.html", "leaderboard.tex"),
+    *("scores.csv", "ranking.csv", "leakage.csv", "manifest.json"),
+)
 _STAGING = ".foldgap-staging"
-_MARK = re.compile(rb'Written by foldgap|Software: foldgap \d|"foldgap": "\d|dataset,preprocessor,learner,validator,')
+_MARK = re.compile(
+    rb'Written by foldgap|Software: foldgap \d|"foldgap": "\d|dataset,preprocessor,learner,validator,'
+    rb"|Descriptive only\.\S* Everything here is computed from all rows"
+)
 _SEARCHED_BYTES = 20_000_000
+_BYTES_AT_ONCE = 1_000_000
 
 
 def ensure_writable(folder: Path, names: Iterable[str] = REPORT_FILES, *, owner: str = "report") -> None:
@@ -35,22 +45,46 @@ def ensure_writable(folder: Path, names: Iterable[str] = REPORT_FILES, *, owner:
 def write_folder(folder: Path, files: Mapping[str, str | Iterable[str]], *, owner: str = "report") -> None:
     """Writes every file aside, then moves each into place, and removes those that `owner` no longer writes.
 
-    A file's content is text, or an iterable of pieces of text. Several owners can share one folder.
+    A file's content is text, or an iterable of pieces of text. Several owners can share one folder. A warning names
+    the files that were kept under another name.
     """
     with _explained(folder):
         folder.mkdir(parents=True, exist_ok=True)
         with _locked(folder), _staging(folder) as staging:
             _refuse_foreign(folder, files, owner)
             digests = {name: _write(staging / name, content) for name, content in files.items()}
-            ledger = _ledger_name(owner)
-            _write(staging / ledger, json.dumps(digests, indent=1, sort_keys=True) + "\n")
-            written_before = _read_ledger(folder, owner)
-            for path in list(folder.iterdir()):
-                if path.name in written_before.keys() - files.keys() and _digest(path) == written_before[path.name]:
-                    path.unlink()
-            # The ledger goes first, so that a run killed here leaves no file that the next takes for the user's.
-            for name in (ledger, *files):
+            before = _read_ledger(folder, owner)
+            # Until the last file is in place, the ledger vouches for both versions, in case the run is killed.
+            either = {name: f"{before.get(name, '')} {digests.get(name, '')}".strip() for name in before | digests}
+            ledgers = [staging / ".either", staging / ".final"]
+            for path, listed in zip(ledgers, (either, digests), strict=True):
+                _write(path, json.dumps(listed, indent=1, sort_keys=True) + "\n")
+            present = [path for path in sorted(folder.iterdir()) if path.name in either]
+            unedited = {path for path in present if _digests(path) & set(either[path.name].split())}
+            _keep([path for path in present if path.name in files and path not in unedited])
+            ledgers[0].replace(folder / _ledger_name(owner))
+            for name in files:
                 (staging / name).replace(folder / name)
+            for path in unedited:
+                if path.name not in files:
+                    path.unlink()
+            ledgers[1].replace(folder / _ledger_name(owner))
+
+
+def _keep(paths: list[Path]) -> None:
+    """Renames them all with one number, so that the files of one report stay together."""
+    if not paths:
+        return
+    numbered = ([path.with_stem(f"{path.stem}.kept-{number}") for path in paths] for number in count(1))
+    targets = next(each for each in numbered if not any(map(os.path.lexists, each)))
+    # Said first, so that no file moves unannounced.
+    warnings.warn(
+        f"{paths[0].parent}: {', '.join(path.name for path in paths)} may hold your own work; "
+        f"kept as {', '.join(path.name for path in targets)}",
+        stacklevel=2,
+    )
+    for path, target in zip(paths, targets, strict=True):
+        path.rename(target)
 
 
 @contextmanager
@@ -113,9 +147,10 @@ def _ledger_name(owner: str) -> str:
 
 
 def _read_ledger(folder: Path, owner: str) -> dict[str, str]:
+    """Each file's checksums, with spaces between them."""
     try:
-        return dict(json.loads((folder / _ledger_name(owner)).read_bytes()))
-    except (FileNotFoundError, TypeError, ValueError):
+        return {name: str(each) for name, each in json.loads((folder / _ledger_name(owner)).read_bytes()).items()}
+    except (FileNotFoundError, AttributeError, ValueError):
         return {}
 
 
@@ -129,8 +164,13 @@ def _write(path: Path, content: str | Iterable[str]) -> str:
     return digest.hexdigest()
 
 
-def _digest(path: Path) -> str | None:
+def _digests(path: Path) -> set[str]:
+    """Of the file as it is, and as it was before Git or an editor gave it Windows' line ends."""
     if not path.is_file():
-        return None
+        return set()
+    exact, unix = hashlib.sha256(), hashlib.sha256()
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        while lines := file.read(_BYTES_AT_ONCE) + file.readline():
+            exact.update(lines)
+            unix.update(lines.replace(b"\r\n", b"\n"))
+    return {exact.hexdigest(), unix.hexdigest()}

@@ -77,8 +77,22 @@ def test_a_report_that_lost_its_hidden_ledger_is_still_replaced():
     suite = noise_suite(claims=[{"source": "a paper", "value": 0.9}], preprocessors={"r": ["resample"]})
     foldgap.run(suite, out="out", predictions=True)
     Path("out/.foldgap-report.json").unlink()
-    foldgap.run({**suite, "title": "Second"}, out="out", predictions=True)
+    with pytest.warns(UserWarning, match="kept as"):
+        foldgap.run({**suite, "title": "Second"}, out="out", predictions=True)
     assert Path("out/leaderboard.md").read_text().startswith("# Second")
+    assert Path("out/leaderboard.kept-1.md").read_text().startswith("# Leaderboard")
+
+
+def test_an_edited_report_is_kept_and_one_line_says_so():
+    arguments = "run", write("s.toml", 'datasets = ["wbc"]\nlearners = ["majority"]'), "--no-figures", "--out", "out"
+    cli(*arguments)
+    report = Path("out/leaderboard.md").read_text()
+    write("out/leaderboard.md", f"{report}My remarks")
+    done = cli(*arguments)
+    assert done.returncode == 0
+    assert done.stderr == "warning: out: leaderboard.md may hold your own work; kept as leaderboard.kept-1.md\n"
+    assert Path("out/leaderboard.kept-1.md").read_text() == f"{report}My remarks"
+    assert Path("out/leaderboard.md").read_text() == report
 
 
 def test_options_for_ci():

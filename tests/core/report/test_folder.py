@@ -4,8 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import foldgap
 from foldgap import FoldgapError
 from foldgap.report.folder import ensure_writable, write_folder
+
+pytestmark = pytest.mark.filterwarnings("error")
+HEADER = "dataset,preprocessor,learner,validator,"
 
 
 @pytest.fixture
@@ -59,6 +63,7 @@ def test_a_write_that_stopped_between_two_files_is_mended_by_the_next(out, monke
             raise KeyboardInterrupt
         replace(path, target)
 
+    write_folder(out, {"a.md": "0", "b.md": "0", "stale.svg": "0"})
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(type(out), "replace", stops_at_b)
         write_folder(out, {"a.md": "1", "b.md": "1"})
@@ -102,3 +107,58 @@ def test_a_read_only_folder_is_found_before_the_run(tmp_path):
 def test_checking_creates_nothing(out, tmp_path):
     ensure_writable(out)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["leaderboard.md", "scores.csv", "scores-1.svg"])
+def test_every_edited_version_is_kept(out, name):
+    write_folder(out, {name: "0", "other.md": "0"})
+    stem, suffix = name.split(".")
+    for number in "12":
+        (out / name).write_text(f"edit {number}")
+        with pytest.warns(UserWarning, match=f"{name} may hold your own work; kept as {stem}.kept-{number}.{suffix}$"):
+            write_folder(out, {name: number, "other.md": number})
+    kept = {f"{stem}.kept-{number}.{suffix}": f"edit {number}" for number in "12"}
+    write_folder(out, {name: "3"})
+    assert visible(out) == {name: "3", **kept}
+
+
+def test_a_users_table_with_our_first_columns_is_kept(out):
+    out.mkdir(parents=True)
+    (out / "scores.csv").write_text(f"{HEADER}my notes")
+    with pytest.warns(UserWarning, match="kept as scores.kept-1.csv"):
+        write_folder(out, {"scores.csv": f"{HEADER}arm"})
+    assert visible(out) == {"scores.csv": f"{HEADER}arm", "scores.kept-1.csv": f"{HEADER}my notes"}
+
+
+def to_windows(folder):
+    for path in folder.iterdir():
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+
+
+def test_windows_line_ends_are_no_edit(out):
+    write_folder(out, {"a.md": "old\n" * 600_000, "stale.svg": "old\n"})
+    to_windows(out)
+    write_folder(out, {"a.md": "new\n"})
+    assert visible(out) == {"a.md": "new\n"}
+
+
+@pytest.mark.parametrize("ledger", [None, "<<<<<<< HEAD", "[1]"])
+def test_without_a_ledger_only_what_differs_is_kept(out, ledger):
+    write_folder(out, {"same.csv": f"{HEADER}\n", "scores.csv": f"{HEADER}old\n"})
+    to_windows(out)
+    (out / ".foldgap-report.json").unlink()
+    if ledger:
+        (out / ".foldgap-report.json").write_text(ledger)
+    with pytest.warns(UserWarning, match="kept as scores.kept-1.csv$"):
+        write_folder(out, {"same.csv": f"{HEADER}\n", "scores.csv": f"{HEADER}new\n"})
+    assert set(visible(out)) == {"same.csv", "scores.csv", "scores.kept-1.csv"}
+    assert visible(out)["scores.kept-1.csv"] == f"{HEADER}old\n"
+
+
+@pytest.mark.filterwarnings("default")
+def test_a_description_without_its_ledger_can_be_written_again(out):
+    foldgap.describe("wbc", out=out, figures=False)
+    (out / ".foldgap-describe.json").unlink()
+    before = visible(out)
+    foldgap.describe("wbc", out=out, figures=False)
+    assert visible(out) == before
