@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from foldgap.api.arguments import check_arguments
 from foldgap.api.listener import Listener
 from foldgap.api.plugins import PluginPaths, open_registry
 from foldgap.component.errors import FoldgapError
@@ -12,6 +13,7 @@ from foldgap.plan.grid import make_plan, read_suite
 from foldgap.plan.model import Plan
 from foldgap.plan.preflight import preflight
 from foldgap.suite.parsing import SuiteSource
+from foldgap.suite.values import plain_document
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,8 @@ def check(suite: SuiteSource, *, plugins: PluginPaths = (), listener: Listener |
     Raises:
         FoldgapError: With every problem found.
     """
-    plan, problems = make_plan(read_suite(suite, open_registry(plugins, listener or Listener())))
+    check_arguments(suite=suite, listener=listener)
+    plan, problems = make_plan(read_suite(plain_document(suite), open_registry(plugins, listener or Listener())))
     found = preflight(plan)
     if problems or found.problems:
         raise FoldgapError(*problems, *found.problems)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from foldgap.analysis.exploration import explore
+from foldgap.api.arguments import check_arguments
 from foldgap.api.listener import Listener
 from foldgap.api.opening import open_file
 from foldgap.api.plugins import PluginPaths, open_registry
@@ -23,6 +24,7 @@ from foldgap.report.render.html import to_html
 from foldgap.report.render.markdown import to_markdown
 from foldgap.suite.parameters import MissingFile
 from foldgap.suite.parsing import SuiteSource, load_suite, parse_component
+from foldgap.suite.values import plain_document
 
 MARKDOWN, PAGE = "description.md", "description.html"
 _OWNER = "describe"
@@ -60,6 +62,9 @@ def describe(
         figures: Whether to draw figures.
         plugins: Local plugin files that the suite needs.
     """
+    check_arguments(source=source, out=out, figures=figures)
+    if out is False:
+        raise FoldgapError("describe always writes its description; give out a folder, or leave it out")
     subject = _read(source, target, positive, open_registry(plugins, Listener()))
     folder = Path("reports", f"{subject.name}-description") if out is None else Path(out)
     ensure_writable(folder, (MARKDOWN, PAGE), owner=_OWNER)
@@ -95,7 +100,7 @@ def _read(source: Any, target: str | None, positive: str | None, registry: Regis
 
 
 def _of_suite(source: SuiteSource, registry: Registry) -> _Subject:
-    suite = load_suite(source, registry)
+    suite = load_suite(plain_document(source), registry)
     datasets, absent, problems = {}, {}, []
     for spec in suite.datasets:
         try:

@@ -7,12 +7,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
+from foldgap.api.arguments import check_arguments
 from foldgap.api.executing import execute_suite
 from foldgap.api.listener import Listener
 from foldgap.api.plugins import PluginPaths
 from foldgap.api.results import Results
 from foldgap.report.folder import REPORT_FILES, ensure_writable
 from foldgap.suite.parsing import SuiteSource
+from foldgap.suite.values import plain_document, plain_value
 
 _FOR_FIGURES = ["matplotlib.figure", "matplotlib.backends.backend_svg"]
 
@@ -50,18 +52,20 @@ def run(
         FoldgapError: The suite, its data or the output folder has problems, which it lists. A cell that fails is no
             error; see `Results.failures`.
     """
+    check_arguments(suite=suite, out=out, jobs=jobs, scheduler=scheduler, client=client, readme=readme)
+    check_arguments(fresh=fresh, figures=figures, predictions=predictions, timings=timings, listener=listener)
     if out is None:
         out = False if isinstance(suite, Mapping) else Path("reports", Path(suite).name.removesuffix(".toml"))
     folder = None if out is False else Path(out)
     if folder:
-        ensure_writable(folder, [*REPORT_FILES, *["predictions.csv"] * predictions])
+        ensure_writable(folder, [*REPORT_FILES, *["predictions.csv"] * bool(predictions)])
     if readme:
         from foldgap.report import markers
 
         markers.check_markers(Path(readme))
     record = execute_suite(
-        suite,
-        jobs=jobs,
+        plain_document(suite),
+        jobs=plain_value(jobs),
         fresh=fresh,
         cluster=scheduler if client is None else client,
         plugins=plugins,

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from foldgap.component.spec import Spec
+from foldgap.suite.values import plain_value
 
 _PROSE = {"title", "description", "label", "source", "note"}
 
@@ -20,14 +21,11 @@ def as_data(value: Any) -> Any:
         case Spec():
             return {"use": value.name, **as_data(value.parameters), **as_data(value.options)}
         case Mapping():
-            return {
-                str(name): each if name in _PROSE and isinstance(each, str) else as_data(each)
-                for name, each in value.items()
-            }
-        case list() | tuple():
+            return {str(name): _setting(name, each) for name, each in value.items()}
+        case list() | tuple() | range():
             return [as_data(each) for each in value]
         case np.generic():
-            return as_data(value.item())
+            return as_data(plain_value(value))
         case PurePath():
             return value.name if value.is_absolute() else value.as_posix()
         case str():
@@ -41,6 +39,13 @@ def as_data(value: Any) -> Any:
         case date():
             return value.isoformat()
     return f"a {type(value).__name__}"
+
+
+def _setting(name: Any, value: Any) -> Any:
+    if name in _PROSE and isinstance(value, str):
+        return value
+    # A sweep's arrays are settings. Any other may be a column of data.
+    return as_data(plain_value(value) if name == "sweep" else value)
 
 
 def as_written(value: Any) -> str:

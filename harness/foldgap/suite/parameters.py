@@ -7,7 +7,9 @@ import json
 import os
 import types
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date, time
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -21,6 +23,7 @@ from foldgap.component.errors import Problem, suggest
 from foldgap.component.locate import find_in_data_folder
 from foldgap.component.metric import Metric
 from foldgap.component.protocols import Candidates, Learner, Validator
+from foldgap.suite.values import is_series, plain_value
 
 REQUIRED = inspect.Parameter.empty
 _NESTED_KINDS: dict[Any, Kind] = {Learner: "learner", Candidates: "learner", Validator: "validator", Metric: "metric"}
@@ -62,10 +65,17 @@ class Parameter:
             return TypeAdapter(self.annotation)
 
     def validated(self, value: Any) -> Any:
+        """The plainest form that the annotation takes, so that 1 and numpy's 1 are one setting."""
+        # Some libraries tell a tuple from a list, and a parameter that takes anything may be meant for an array.
+        is_data = hasattr(value, "tolist") and is_series(value) and Any in self.alternatives
+        with suppress(ValidationError):
+            return self.adapter.validate_python(value if is_data else plain_value(value, keep_tuples=True), strict=True)
         try:
-            return self.adapter.validate_python(value, strict=True)
+            return self.adapter.validate_python(plain_value(value), strict=True)
         except ValidationError as error:
-            raise Problem(*self._complaints(value, error)) from None
+            with suppress(ValidationError):
+                return self.adapter.validate_python(value, strict=True)
+            raise Problem(*self._complaints(plain_value(value), error)) from None
 
     def _complaints(self, value: Any, error: ValidationError) -> Iterator[str]:
         details = error.errors(include_url=False)
@@ -113,7 +123,10 @@ def _parts(annotation: Any) -> Iterator[Any]:
 
 
 def shown(value: Any) -> str:
-    """A value much as a suite writes it, cut short."""
+    """A value much as a suite writes it, cut short. An object that no suite file could hold is named by its type."""
+    value = plain_value(value)
+    if not isinstance(value, str | int | float | list | dict | os.PathLike | date | time | None):
+        return f"a Python object of type {type(value).__name__}"
     text = json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
     return text if len(text) <= 80 else text[:77] + "..."
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from foldgap.component.errors import Problem
 from foldgap.suite.parameters import shown
+from foldgap.suite.values import is_series, plain_value
 
 MOST_COMBINATIONS = 10_000
 
@@ -51,7 +52,7 @@ def _brief(value: Any) -> str:
     if isinstance(value, Mapping):
         rest = {key: each for key, each in value.items() if key not in ("use", "sweep")}
         return str(value.get("label") or swept_label(str(value.get("use", "")), rest))
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return f"[{', '.join(map(_brief, value))}]"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
@@ -61,8 +62,8 @@ def _axes(sweep: Mapping[str, Any], path: tuple[str, ...]) -> Iterator[tuple[tup
         here = (*path, *str(key).split("."))
         if isinstance(values, Mapping):
             yield from _axes(values, here)
-        elif isinstance(values, list) and values:
-            yield here, values
+        elif is_series(values) and len(values):
+            yield here, [plain_value(each, keep_tuples=True) for each in values]
         else:
             raise Problem(f"should be a list of values, not {shown(values)}", parameter=f"sweep.{'.'.join(here)}")
 
