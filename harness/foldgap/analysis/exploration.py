@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from foldgap.analysis.exploration_models import Tree, information_gains, readabl
 from foldgap.component.dataset import Dataset
 from foldgap.component.table import Floats, Ints, Table
 from foldgap.plan.audit import Finding, audit
+from foldgap.plan.privacy import Privacy
 
 FENCE = 1.5
 """Tukey's: an outlier is more than this many interquartile ranges outside the quartiles."""
@@ -43,14 +45,18 @@ class Exploration:
 
     label: str
     data: Dataset
+    """With its private values pooled, so that nothing made from it can name them."""
     findings: list[Finding]
+    ids: frozenset[str]
+    distinct: Mapping[int, int]
+    """How many values each nominal column had before that."""
     missing: Ints
     incomplete_rows: int
     spread: Spread
     """Means nothing for nominal columns."""
     gains: Floats
     ranking: Ints
-    """By falling information gain, without the columns that the audit would stop a run for."""
+    """By falling information gain, without ids and the columns that the audit would stop a run for."""
     correlated: Ints
     """The numeric columns of `correlations`, in the order of `ranking`."""
     correlations: Floats
@@ -65,12 +71,13 @@ def explore(label: str, data: Dataset) -> Exploration:
     if "external" in data.table.side:
         # Whatever is learnt from looking at a test set finds its way into the suite.
         data = data.without(data.table.side["external"] == 1, "in the external test set")
-    table = data.table
-    flagged = {name for finding in findings if finding.stops for name in finding.columns}
+    privacy = Privacy(data)
+    table = privacy.pooled()
+    flagged = privacy.ids | {name for finding in findings if finding.stops for name in finding.columns}
     usable = np.flatnonzero([column.name not in flagged for column in table.columns])
     gains = np.zeros(len(table.columns))
     if len(usable):
-        gains[usable] = information_gains(table.select(usable))
+        gains[usable] = information_gains(data.table.select(usable))
     ranking = usable[np.argsort(-gains[usable], kind="stable")]
 
     spread = spread_of(table.X)
@@ -81,8 +88,13 @@ def explore(label: str, data: Dataset) -> Exploration:
     gaps = np.isnan(table.X)
     return Exploration(
         label=label,
-        data=data,
+        data=replace(data, table=table),
         findings=findings,
+        ids=privacy.ids,
+        distinct={
+            place: int(value_counts_by_class(data.table, place).any(axis=1).sum())
+            for place in np.flatnonzero(table.nominal).tolist()
+        },
         missing=gaps.sum(axis=0),
         incomplete_rows=int(gaps.any(axis=1).sum()),
         spread=spread,

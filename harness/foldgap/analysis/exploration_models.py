@@ -63,8 +63,9 @@ def top_rules(table: Table, ranking: Ints) -> str | None:
 
 
 def _modelled(table: Table, ranking: Ints) -> Table:
-    values = np.array(table.value_counts)
-    return thinned(table, MOST_ROWS).select(np.sort(ranking[values[ranking] <= MOST_BRANCHES][:MOST_COLUMNS]))
+    values = np.array(table.value_counts)[ranking]
+    usable = ranking[(values != 1) & (values <= MOST_BRANCHES)]
+    return thinned(table, MOST_ROWS).select(np.sort(usable[:MOST_COLUMNS]))
 
 
 def _built(kind: Kind, name: str, table: Table, **parameters: Any) -> Any:

@@ -20,6 +20,7 @@ from foldgap.plan.loading import load_dataset
 from foldgap.registry import Registry
 from foldgap.report.exploration import description
 from foldgap.report.folder import ensure_writable, write_folder
+from foldgap.report.redaction import Redactor
 from foldgap.report.render.html import to_html
 from foldgap.report.render.markdown import to_markdown
 from foldgap.suite.parameters import MissingFile
@@ -68,7 +69,7 @@ def describe(
     subject = _read(source, target, positive, open_registry(plugins, Listener()))
     folder = Path("reports", f"{subject.name}-description") if out is None else Path(out)
     ensure_writable(folder, (MARKDOWN, PAGE), owner=_OWNER)
-    explored = [explore(label, data) for label, data in subject.datasets.items()]
+    explored = [Redactor([data]).throughout(explore(label, data)) for label, data in subject.datasets.items()]
     document = description(subject.name, explored, subject.absent, figures=figures)
     markdown = to_markdown(document)
     write_folder(folder, {MARKDOWN: markdown, PAGE: to_html(document), **document.figure_files()}, owner=_OWNER)

@@ -19,6 +19,7 @@ from foldgap.component.errors import FoldgapError
 from foldgap.plan.audit import Finding, audit, toml_value
 from foldgap.plan.splits import Patients
 from foldgap.report.document import printable
+from foldgap.report.redaction import Redactor
 
 LONGEST_LINE = 110
 
@@ -92,10 +93,14 @@ class _Draft:
         lone = [table.classes[place] for place in np.flatnonzero((self.patients < 2) & (table.class_counts > 0))]
         if not lone:
             return False
-        reason = f"Too few rows or ids to both learn and test: {', '.join(map(toml_value, lone))}"
         if np.count_nonzero(self.patients >= 2) < 2 or "missing" in self.entry:
+            reason = f"Too few rows or ids to both learn and test: {', '.join(map(toml_value, lone))}"
             raise FoldgapError(f"{self.file.name}: every class needs at least two patients. {reason}")
-        self._set("missing", {self.data.target: lone}, f"{reason}. Those rows are left out.")
+        self._set(
+            "missing",
+            {self.data.target: lone},
+            "Classes of one patient cannot be both learnt and tested. Those rows are left out.",
+        )
         return True
 
     def suite_lines(self, out: Path) -> Iterator[str]:
@@ -104,14 +109,15 @@ class _Draft:
         yield from grid_for(self.data.table, self.patients)
         yield ""
         yield "[[datasets]]"
+        redacted = Redactor([self.data]).message
         place = {"use": "file", "label": self.file.stem, "path": _relative(self.file, out)}
         for key, value in (place | self.entry).items():
-            yield from (f"# {reason}" for reason in self.reasons.get(key, ()))
+            yield from (f"# {redacted(reason)}" for reason in self.reasons.get(key, ()))
             if key == "drop":
                 yield "# If one of these is known when the prediction is made, move it to keep = [...]."
             yield _assignment(key, value)
         for finding in self.findings:
-            yield f"# {'To decide' if finding.stops else 'Note'}: {finding.evidence}. {finding.consequence}"
+            yield f"# {'To decide' if finding.stops else 'Note'}: {redacted(finding.evidence)}. {finding.consequence}"
             if finding.setting == "accept":
                 yield f"# accept = {toml_value([finding.kind])}"
         yield ""

@@ -73,9 +73,10 @@ def run(
         needed_later=["foldgap.analysis.analysing", "foldgap.report.writing", *_FOR_FIGURES * bool(folder and figures)],
     )
     from foldgap.analysis.analysing import analyse
+    from foldgap.report.redaction import redacted
     from foldgap.report.writing import write_report
 
-    analysis = analyse(record)
+    analysis = redacted(analyse(record))
     if folder:
         write_report(analysis, folder, figures=figures, predictions=predictions, timings=timings)
     if readme:

@@ -44,6 +44,10 @@ class Dataset:
     audit: bool = True
     """False for curated data, whose columns' roles are known."""
     notes: tuple[str, ...] = ()
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    """Other spellings that the notes quote, each with its value in the table. Reports withhold both or neither."""
+    blanked: Mapping[str, int] = field(default_factory=dict)
+    """The texts that the suite calls missing, each with how many patients have it. Reports withhold the rare ones."""
 
     @property
     def rows_read(self) -> int:

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from foldgap.analysis.exploration import FENCE, Exploration, value_counts_by_class
+from foldgap.plan.privacy import FEWEST_PATIENTS, OTHER
 from foldgap.report.document import (
     Block,
     Bullets,
@@ -98,7 +99,7 @@ def _audit(found: Exploration) -> list[Block]:
     ]
     blocks: list[Block] = [Bullets(items)]
     if len(found.ranking) < len(found.data.table.columns):
-        left_out = "Columns that stop a run are left out of the figures, the correlations, the ranking and the models."
+        left_out = "Ids and columns that stop a run are left out of the figures, correlations, ranking and models."
         blocks.append(Paragraph(left_out, aside=True))
     return blocks
 
@@ -128,9 +129,12 @@ def _numeric(found: Exploration) -> list[Block]:
             count(int(spread.outliers[at])),
         ]
         for at in np.flatnonzero(~table.nominal)
+        if table.columns[at].name not in found.ids
     ]
     header = ["Column", "Minimum", "Q1", "Median", "Q3", "Maximum", "Mean", "SD", "Outliers"]
     rule = f"An outlier lies more than {FENCE} interquartile ranges below Q1 or above Q3."
+    if len(rows) < np.count_nonzero(~table.nominal):
+        rule += " Ids are not summarised."
     return [*_of_columns(header, rows, 35), Paragraph(rule, aside=True)] if rows else []
 
 
@@ -141,9 +145,17 @@ def _nominal(found: Exploration) -> list[Block]:
         counts, values = value_counts_by_class(table, at).sum(axis=1), table.columns[at].values or ()
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         rows.append(
-            [table.columns[at].name, count(len(order)), listed((f"{values[i]} ({counts[i]:,})" for i in order), 3)]
+            [
+                table.columns[at].name,
+                count(found.distinct[at]),
+                listed((f"{values[i]} ({counts[i]:,})" for i in order), 3),
+            ]
         )
-    return _of_columns(["Column", "Values", "Commonest"], rows, 35) if rows else []
+    rule = (
+        f"The values of ids and text columns, and those of fewer than {FEWEST_PATIENTS} patients, are joined into "
+        f'"{OTHER}", here and in the figures, the tree and the rules.'
+    )
+    return [*_of_columns(["Column", "Values", "Commonest"], rows, 35), Paragraph(rule, aside=True)] if rows else []
 
 
 def _pairs(found: Exploration) -> list[Block]:

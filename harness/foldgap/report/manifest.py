@@ -4,7 +4,9 @@ import json
 from typing import Any
 
 from foldgap.analysis.model import Analysis
-from foldgap.plan.model import Loaded
+from foldgap.plan.model import Loaded, Plan
+from foldgap.plan.privacy import Privacy
+from foldgap.report.redaction import Redactor
 from foldgap.report.settings import as_data
 from foldgap.report.wording import portable
 
@@ -15,7 +17,7 @@ def manifest(analysis: Analysis) -> str:
     content = {
         "format": 1,
         "title": suite.title,
-        "suite": as_data(suite.document),
+        "suite": _suite(plan),
         "seed": suite.seed,
         "seeds": {spec.place: spec.seed for spec in suite.specs() if spec.seed is not None},
         "datasets": {each.label: _dataset(each) for each in plan.datasets},
@@ -32,6 +34,16 @@ def manifest(analysis: Analysis) -> str:
     return json.dumps(content, indent=2, ensure_ascii=False) + "\n"
 
 
+def _suite(plan: Plan) -> dict[str, Any]:
+    """As it is written, but that `missing` may list values of single patients, to leave them out."""
+    document = as_data(plan.suite.document)
+    if entries := [each for each in document["datasets"] if isinstance(each, dict) and "missing" in each]:
+        redactor = Redactor(each.data for each in plan.datasets)
+        for entry in entries:
+            entry["missing"] = redactor.message(entry["missing"])
+    return document
+
+
 def _dataset(loaded: Loaded) -> dict[str, Any]:
     data, table = loaded.data, loaded.data.table
     return {
@@ -41,7 +53,7 @@ def _dataset(loaded: Loaded) -> dict[str, Any]:
         "rows_used": len(table),
         "features": len(table.columns),
         "target": data.target,
-        "classes": dict(zip(table.classes, table.class_counts.tolist(), strict=True)),
+        "classes": dict(zip(Privacy(data).classes, table.class_counts.tolist(), strict=True)),
         "positive": None if table.positive is None else table.classes[table.positive],
         "id": data.id_column,
         "left_out": dict(data.left_out),

@@ -66,6 +66,7 @@ def assemble(grid: Grid, roles: Roles, problems: Problems, excluded: Mapping[str
         accepted=tuple(roles.accept),
         set_aside={name: _comparable(grid.columns[name]) for name in roles.drop},
         notes=(*rule, *typing.notes),
+        spellings=typing.spellings,
     )
 
 

@@ -11,7 +11,7 @@ from foldgap_builtin.files.dates import holds_dates, read_days
 from foldgap_builtin.files.grid import Grid
 from foldgap_builtin.files.numbers import NumberReader, is_word, marks_in, without_unit
 from foldgap_builtin.files.options import Roles
-from foldgap_builtin.files.spelling import quoted
+from foldgap_builtin.files.spelling import quoted, shortened
 
 _MOST_CODES = 20
 _TEXTS_EXAMINED = 1000
@@ -28,6 +28,7 @@ class Typing:
         self._numbers = NumberReader(grid, roles.decimal)
         self._kept, self._nominal, self._numeric = set(roles.keep), set(roles.nominal), set(roles.numeric)
         self.notes: list[str] = []
+        self.spellings: dict[str, str] = {}
 
     def feature(self, name: str) -> Feature | str:
         """The column with its values, or the reason why it is left out."""
@@ -80,6 +81,8 @@ class Typing:
             )
         if found.merged:
             self._note(name, "has values in several spellings, such as {} for {}".format(*map(quoted, found.merged)))
+            other, commonest = found.merged
+            self.spellings |= {shortened(other): commonest, shortened(commonest): commonest}
         if not (asked_for or cells.declared) and _number_rows(cells) > cells.counts[is_word(cells)].sum():
             self._note(name, "mixes numbers and words, and was read as categories")
         return Column(name, found.values), np.where(

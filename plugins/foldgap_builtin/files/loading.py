@@ -11,7 +11,7 @@ from foldgap_builtin.files.grid import Grid
 from foldgap_builtin.files.options import Layout, Roles
 from foldgap_builtin.files.problems import Problems
 from foldgap_builtin.files.reading import read
-from foldgap_builtin.files.roles import landmark, resolve, with_missing
+from foldgap_builtin.files.roles import landmark, patients_with_missing, resolve, with_missing
 from foldgap_builtin.files.survival import check_survival, check_values
 
 
@@ -38,7 +38,8 @@ def load(
         with problems.collecting():
             check_values(grid, roles.survival)
         problems.raise_any()
-    return assemble(with_missing(grid, roles), roles, problems)
+    dataset = assemble(with_missing(grid, roles), roles, problems)
+    return replace(dataset, blanked=patients_with_missing(grid, roles))
 
 
 def _patients(source: Path | Frame, layout: Layout) -> Grid:

@@ -5,8 +5,11 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
+import numpy as np
+
+from foldgap_builtin.files.categories import identities
 from foldgap_builtin.files.grid import Grid
-from foldgap_builtin.files.options import Roles, listed
+from foldgap_builtin.files.options import Roles, Value, listed
 from foldgap_builtin.files.problems import Problems
 from foldgap_builtin.files.spelling import is_number, quoted
 
@@ -64,11 +67,27 @@ def not_features(roles: Roles) -> dict[str, str]:
 
 def with_missing(grid: Grid, roles: Roles) -> Grid:
     """Blanks the values that the suite calls missing."""
-    if isinstance(roles.missing, Mapping):
-        by_column = {name: listed(values) for name, values in roles.missing.items()}
-    else:
-        by_column = {name: list(roles.missing) for name in grid.columns}
+    by_column = _missing_by_column(grid, roles)
     return grid.with_columns({name: grid.columns[name].blanking(each) for name, each in by_column.items() if each})
+
+
+def patients_with_missing(grid: Grid, roles: Roles) -> dict[str, int]:
+    """For each text that the suite calls missing, the most patients that have it in one column."""
+    found: dict[str, int] = {}
+    for name, values in _missing_by_column(grid, roles).items():
+        cells = grid.columns[name]
+        for text in (each for each in values if isinstance(each, str) and cells.texts):
+            if (rows := cells.holds([text])).any():
+                places = np.flatnonzero(rows)
+                patients = np.unique(identities(grid.columns[roles.id].take(places))) if roles.id else places
+                found[text] = max(found.get(text, 0), len(patients))
+    return found
+
+
+def _missing_by_column(grid: Grid, roles: Roles) -> Mapping[str, Sequence[Value]]:
+    if isinstance(roles.missing, Mapping):
+        return {name: listed(values) for name, values in roles.missing.items()}
+    return dict.fromkeys(grid.columns, roles.missing)
 
 
 def _by_role(roles: Roles) -> dict[str, Sequence[str]]:

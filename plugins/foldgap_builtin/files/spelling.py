@@ -82,6 +82,10 @@ def is_number(text: str) -> bool:
     return any(not math.isnan(number(text, mark)) for mark in ".,")
 
 
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTED else text[:_LONGEST_QUOTED] + "..."
+
+
 def quoted(text: str) -> str:
     """For messages, as TOML would write it."""
-    return json.dumps(text if len(text) <= _LONGEST_QUOTED else text[:_LONGEST_QUOTED] + "...", ensure_ascii=False)
+    return json.dumps(shortened(text), ensure_ascii=False)

@@ -6,6 +6,7 @@ from foldgap.analysis.model import Analysis
 from foldgap.component.dataset import Dataset
 from foldgap.component.table import Column
 from foldgap.plan.model import Loaded
+from foldgap.plan.privacy import Privacy
 from foldgap.report.document import Block, Bullets, Folded, Section, Strong, Table, Text, top_rows
 from foldgap.report.wording import count, counted, listed, portable, sentence
 
@@ -30,7 +31,7 @@ def data_section(analysis: Analysis) -> list[Block]:
 
 def _account(loaded: Loaded) -> list[Text]:
     data, table = loaded.data, loaded.data.table
-    classes = (f"{name} ({rows:,})" for name, rows in zip(table.classes, table.class_counts, strict=True))
+    classes = (f"{name} ({rows:,})" for name, rows in zip(Privacy(data).classes, table.class_counts, strict=True))
     return [
         loaded.label,
         *map(count, (data.rows_read, sum(data.dropped.values()), len(table), len(table.columns))),
