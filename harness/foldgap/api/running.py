@@ -36,6 +36,8 @@ def run(
 ) -> Results:
     """Runs a suite, given as a file or as a dict of the same shape, and writes its report.
 
+    A dict may hold numpy's numbers, and tuples, ranges or arrays in place of lists.
+
     Args:
         out: The report's folder. By default `reports/<name>/` for a file, and no report for a dict. False for none.
         jobs: How many worker processes; by default one for each core.
@@ -45,7 +47,7 @@ def run(
         timings: Put the measured fit times in the report, which then differs from run to run.
         scheduler: The address of a Dask scheduler to run on.
         client: A Dask client to run on.
-        plugins: Python files that supply more components.
+        plugins: The paths of Python files that supply more components.
         readme: A markdown file whose leaderboard, between the two marker comments, is replaced.
 
     Raises:

@@ -1,6 +1,6 @@
 """Which of a dataset's values a written report may name.
 
-It may not name the values of ids and text columns, nor a category that fewer than five patients have.
+It may not name the values of ids, names and text columns, nor a category that fewer than five patients have.
 """
 
 from __future__ import annotations
@@ -15,9 +15,16 @@ from foldgap.component.dataset import Dataset
 from foldgap.component.table import Column, Floats, Ints, Table, numbered_by_appearance
 from foldgap.plan.audit import FEWEST_ROWS, Finding
 from foldgap.plan.audit.ids import FEWEST_VALUES, id_columns
+from foldgap.plan.audit.vocabulary import ID, PERSON, Terms, words_of
 
 FEWEST_PATIENTS = 5
 OTHER = "other"
+_NAME = Terms(
+    "names? surnames? forenames? (first|last|full)name initials",
+    "vorname nachname nom prenom nombre apellidos? nome cognome",
+    ID.pattern,
+)
+_WHOSE = Terms(_NAME.pattern, PERSON.pattern, "first last given family full middle maiden of the s")
 
 
 class Privacy:
@@ -70,7 +77,7 @@ class Privacy:
         patients = self._patients_by(self._table.X[:, place], len(column.values or ()))
         values = np.count_nonzero(patients)
         is_text = values >= FEWEST_VALUES and values > patients.sum() / 2
-        return (patients < FEWEST_PATIENTS) | (is_text or column.name in self.ids)
+        return (patients < FEWEST_PATIENTS) | (is_text or _holds_names(column) or column.name in self.ids)
 
     def _patients_by(self, cells: Floats | Ints, values: int) -> Ints:
         known = ~np.isnan(cells)
@@ -93,3 +100,9 @@ class Privacy:
     def _id_findings(self) -> list[Finding]:
         data = self._data
         return id_columns(replace(data, kept=())) if data.audit and len(data.table) >= FEWEST_ROWS else []
+
+
+def _holds_names(column: Column) -> bool:
+    """Such as "surname" or "patient name", but not "drug name". With many visits, names repeat as categories do."""
+    words = words_of(column.name)
+    return _NAME.any_in(words) and _WHOSE.all_of(words)

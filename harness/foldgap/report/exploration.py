@@ -152,7 +152,7 @@ def _nominal(found: Exploration) -> list[Block]:
             ]
         )
     rule = (
-        f"The values of ids and text columns, and those of fewer than {FEWEST_PATIENTS} patients, are joined into "
+        f"Ids, names, free text and the values of fewer than {FEWEST_PATIENTS} patients are joined into "
         f'"{OTHER}", here and in the figures, the tree and the rules.'
     )
     return [*_of_columns(["Column", "Values", "Commonest"], rows, 35), Paragraph(rule, aside=True)] if rows else []

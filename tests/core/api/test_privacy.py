@@ -75,19 +75,19 @@ def clinic(seed, visits):
         stems = (f"{STEM.title()}{''.join(random.choice(list('aeioulmnr'), 6))}" for _ in range(count))
         return [random.choice(SHAPES).format(stem) for stem in stems]
 
-    # The rare surnames go with one class, so that trees and rules want them.
-    surnames = [*np.repeat(names(3), 4), *names(2), *["Commonplace"] * 23, *["Widespread"] * 23]
+    # The rare villages go with one class, so that trees and rules want them.
+    villages = [*np.repeat(names(3), 4), *names(2), *["Commonplace"] * 23, *["Widespread"] * 23]
     frame = pd.DataFrame(
         {
             "patient": names(60),
             "record_id": FIRST_RECORD + 7 * random.permutation(60),
             "remark": [*names(54), *names(1) * 6],
             "size": random.normal(size=60),
-            "surname": surnames,
+            "village": villages,
             "outcome": [*["ill"] * 12, *np.repeat(names(1), 4), *random.choice(["ill", "well", "worse"], 44)],
         }
     )
-    frame.loc[0, "surname"] = frame.loc[0, "surname"].swapcase() + "."
+    frame.loc[0, "village"] = frame.loc[0, "village"].swapcase() + "."
     frame = frame.loc[frame.index.repeat(visits)]
     return frame.assign(size=frame["size"] + random.normal(size=len(frame))).reset_index(drop=True)
 
@@ -112,7 +112,7 @@ def assert_no_names(texts):
 def test_a_run_writes_no_name(seed, visits):
     frame = clinic(seed, visits)
     dataset = {"use": "file", "path": frame, "target": "outcome", "id": "patient", "keep": ["remark", "record_id"]}
-    dataset |= {"missing": {"surname": [frame["surname"][12 * visits]]}, "accept": ["oversampled", "repeated_ids"]}
+    dataset |= {"missing": {"village": [frame["village"][12 * visits]]}, "accept": ["oversampled", "repeated_ids"]}
     suite = {
         "datasets": [dataset],
         "learners": ["j48", "talkative", {"use": "talkative", "label": "failing", "fails": True}],
@@ -129,7 +129,7 @@ def test_a_run_writes_no_name(seed, visits):
 
     assert {labels[2] for labels in results.failures} == {"failing"}
     report = texts["leaderboard.md"]
-    assert all(each in report for each in (r"surname=\[other\]", "surname=Commonplace", "several spellings", "other 1"))
+    assert all(each in report for each in (r"village=\[other\]", "village=Commonplace", "several spellings", "other 1"))
     assert "ValueError" in results.scores.query("metric == 'indiscreet' and learner == 'j48'")["note"].iloc[0]
     assert set(pd.read_csv("out/predictions.csv")["actual"]) == set(frame["outcome"])
 
@@ -142,9 +142,9 @@ def test_a_description_writes_no_name(seed, visits, roles):
     texts = written("out")
     assert_no_names(texts)
     assert re.search(
-        rf"\| surname +\| +7 \| .*Commonplace \({23 * visits}\).*other \({14 * visits}\)", texts["description.md"]
+        rf"\| village +\| +7 \| .*Commonplace \({23 * visits}\).*other \({14 * visits}\)", texts["description.md"]
     )
-    assert "surname = other" in texts["description.md"]
+    assert "village = other" in texts["description.md"]
     assert f"other ({14 * visits})" in texts["describe-1-values.svg"]
 
 
@@ -157,6 +157,14 @@ def test_five_patients_are_enough_however_many_rows_they_have(patients, is_named
     markdown = foldgap.describe({"datasets": [dataset], "learners": ["j48"]}, figures=False).markdown
     assert ('"EASTWING" for "Eastwing"' in markdown) == ("eastwing" in markdown.lower()) == is_named
     assert f"{'Eastwing' if is_named else 'other (rare)'} ({3 * patients})" in markdown
+
+
+@pytest.mark.parametrize(
+    ("title", "is_named"), [("surname", False), ("Patient's Name", False), ("last_name", False), ("drug name", True)]
+)
+def test_a_column_of_names_is_private_however_often_they_repeat(title, is_named):
+    frame = noise_frame(48, 2).assign(**{title: np.repeat([f"{STEM}{letter}" for letter in "abcdef"], 8)})
+    assert (STEM in foldgap.describe(frame, target="outcome", figures=False).markdown) == is_named
 
 
 def test_init_names_a_lone_class_only_where_the_suite_needs_it():
