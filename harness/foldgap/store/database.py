@@ -7,9 +7,11 @@ import time
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
+from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -27,6 +29,8 @@ _SCHEMA = (
     f"PRAGMA user_version = {FORMAT}",
 )
 _LOCK_PATIENCE_SECONDS = 600
+_SIGNS_OF_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+_HIGHEST_LIKELY_FORMAT = 100
 
 T = TypeVar("T")
 
@@ -69,14 +73,16 @@ class Store:
         except (OSError, sqlite3.Error) as error:
             raise self._unusable(getattr(error, "strerror", None) or error) from None
         try:
-            found = self._transaction(lambda db: db.execute("PRAGMA user_version").fetchone()[0])
-            if found > FORMAT:
+            found, tables = self._transaction(_format_and_tables)
+            if _is_newer(found, tables):
                 raise FoldgapError(
                     f"{self.path} has format {found}, from a newer foldgap; this one reads up to format {FORMAT}. "
                     "Upgrade foldgap, or run in another folder. The store was left as it is"
                 )
+            if (found, tables) not in ((0, []), (FORMAT, _our_tables())):
+                raise Damaged("its header or its list of tables has been altered")
             self._connection.execute("PRAGMA synchronous = NORMAL")
-            if found < FORMAT:
+            if not tables:
                 self._transaction(lambda db: [db.execute(statement) for statement in _SCHEMA], writes=True)
         except BaseException:
             self._connection.close()
@@ -105,15 +111,24 @@ class Store:
         statement = "INSERT OR REPLACE INTO fits VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
         self._transaction(lambda db: db.executemany(statement, rows), writes=True)
 
-    def load(self, key: str, repeats: int) -> list[StoredFit]:
+    def discard(self, keys: Iterable[str]) -> None:
+        if rows := [(key,) for key in keys]:
+            self._transaction(lambda db: db.executemany("DELETE FROM fits WHERE series = ?", rows), writes=True)
+
+    def load(self, key: str, repeats: float = inf) -> list[StoredFit]:
         statement = """SELECT checksum, repeat, fold, folds, seconds, notes, rows FROM fits
             WHERE series = ? AND repeat < ? ORDER BY repeat, fold"""
         rows = self._transaction(lambda db: db.execute(statement, [key, repeats]).fetchall())
         fits = [StoredFit(*row[1:]) for row in rows]
         for row, fit in zip(rows, fits, strict=True):
-            if not isinstance(fit.rows, bytes) or row[0] != _checksum(key, fit):
+            if not isinstance(fit.rows, bytes) or not isinstance(fit.seconds, float) or row[0] != _checksum(key, fit):
                 raise Damaged("a stored result does not match its checksum")
         return fits
+
+    def require_sound(self) -> None:
+        """Reads the whole file, so it is for when something is amiss."""
+        if self._transaction(lambda db: db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+            raise Damaged("it fails SQLite's integrity check")
 
     def usage(self) -> Usage:
         statement = "SELECT count(DISTINCT series), count(*) FROM fits"
@@ -151,19 +166,47 @@ class Store:
                 with self._connection as db:
                     db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
                     return work(db)
+            except UnicodeDecodeError:  # SQLite's complaint quotes the damaged bytes.
+                raise Damaged("its list of tables is not text") from None
             except sqlite3.DatabaseError as error:
                 # Text that does not decode has no code; a table that is missing has the general one.
                 code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-                if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
+                if code in _SIGNS_OF_DAMAGE:
                     raise Damaged(str(error)[:100]) from None
+                if code == sqlite3.SQLITE_READONLY and self._header_forbids_writing():
+                    raise Damaged("its header has been altered") from None
                 if code != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
                     raise self._unusable(error) from None
+
+    def _header_forbids_writing(self) -> bool:
+        """SQLite takes a file as read-only if the "write version" in byte 18 is above 2."""
+        with suppress(OSError), self.path.open("rb") as file:
+            return file.read(19)[18:] > b"\x02"
+        return False
 
     def _unusable(self, reason: object) -> FoldgapError:
         return FoldgapError(
             f"cannot store results in {self.path.parent}: {reason}. Free some space, or run in a folder that you can "
             "write to; what was stored before is kept"
         )
+
+
+def _format_and_tables(db: sqlite3.Connection) -> tuple[int, list[str]]:
+    statements = db.execute("SELECT sql FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'").fetchall()
+    return db.execute("PRAGMA user_version").fetchone()[0], sorted("".join(str(sql).split()) for (sql,) in statements)
+
+
+@cache
+def _our_tables() -> list[str]:
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.executescript(";".join(_SCHEMA))
+        return _format_and_tables(db)[1]
+
+
+def _is_newer(found: int, tables: list[str]) -> bool:
+    """The header has no checksum. Over this format's own tables, a number that is one bit off, or huge, is damage."""
+    looks_flipped = (found ^ FORMAT).bit_count() == 1 or found > _HIGHEST_LIKELY_FORMAT
+    return found > FORMAT and not (looks_flipped and tables == _our_tables())
 
 
 def _checksum(key: str, fit: StoredFit) -> int:

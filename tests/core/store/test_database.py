@@ -7,7 +7,7 @@ import pytest
 
 import foldgap
 from foldgap.store.assembly import assemble
-from foldgap.store.database import Store
+from foldgap.store.database import Damaged, Store, StoredFit
 from support import cli, noise_suite, write
 
 PATH = Path(".foldgap/results.sqlite")
@@ -41,8 +41,11 @@ def test_a_store_of_format_1_opens_whole():
         lambda: PATH.write_bytes(PATH.read_bytes()[:9000]),
         lambda: sql("UPDATE fits SET rows = zeroblob(length(rows)) WHERE fold = 1"),
         lambda: sql("DROP TABLE fits"),
+        lambda: PATH.write_bytes(PATH.read_bytes().replace(b"TABLE fits", b"TABLE \xff\xfe(s")),
+        lambda: sql("PRAGMA user_version = 65537"),
+        lambda: PATH.write_bytes(PATH.read_bytes()[:18] + b"\x09" + PATH.read_bytes()[19:]),
     ],
-    ids=["overwritten", "cut short", "altered", "table lost"],
+    ids=["overwritten", "cut short", "altered", "table lost", "schema", "format number", "write version"],
 )
 def test_a_damaged_store_is_set_aside_and_the_run_goes_on(damage):
     expected = foldgap.run(noise_suite()).scores
@@ -50,6 +53,41 @@ def test_a_damaged_store_is_set_aside_and_the_run_goes_on(damage):
     with pytest.warns(UserWarning, match=r"damaged.*results\.damaged-1\.sqlite"):
         assert foldgap.run(noise_suite()).scores.equals(expected)
     assert PATH.with_name("results.damaged-1.sqlite").stat().st_size > 5000
+
+
+def test_no_flipped_bit_in_the_header_or_the_schema_stops_a_run_or_changes_a_result():
+    fits = [StoredFit(0, fold, 40, 0.5, "{}", bytes([fold]) * 300) for fold in range(40)]
+
+    def use():
+        with Store() as store:
+            store.inventory(["key", "other"])
+            store.save([("other", fits[0])])
+            if (found := store.load("key")) != fits:
+                store.require_sound()
+            return found
+
+    with Store() as store:
+        store.save(("key", fit) for fit in fits)
+    sound = PATH.read_bytes()
+    in_schema = [*range(100, 120), *range(sound.index(b"CREATE") - 80, 4096)]
+    places = [(at, bit) for at in range(100) for bit in range(8)] + [(at, at % 8) for at in in_schema]
+    set_aside = set()
+    for at, bit in places:
+        for file in PATH.parent.glob("results.*"):
+            file.unlink()
+        PATH.write_bytes(sound[:at] + bytes([sound[at] ^ 1 << bit]) + sound[at + 1 :])
+        try:
+            assert use() == fits, (at, bit)
+        except Damaged:
+            set_aside.add((at, bit))
+    assert {(at, bit) for at in range(60, 64) for bit in range(8)} <= set_aside
+
+
+def test_a_newer_format_with_the_same_tables_is_refused():
+    with Store():
+        sql("PRAGMA user_version = 2")
+    with pytest.raises(foldgap.FoldgapError, match="newer foldgap"):
+        foldgap.run(noise_suite())
 
 
 def test_a_store_from_a_newer_release_is_refused_and_left_untouched():
