@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from foldgap.component.table import SYNTHETIC, Floats, Ints, Table
 from foldgap.plan.segments import find_segments
@@ -15,14 +16,15 @@ def resampled(sampler: Any, table: Table, *, trace_parents: bool) -> Table:
     X, y = np.ascontiguousarray(X, dtype=np.float64), np.asarray(y, dtype=np.intp)
     sources = _sources(sampler, table, X, y)
     result = replace(table.take(np.maximum(sources, 0)), X=X, y=y)
-    made_up = np.flatnonzero(sources == SYNTHETIC)
+    orphans = np.flatnonzero(sources == SYNTHETIC)
+    made_up = np.union1d(orphans, _altered(table, X, sources))
     # `take` made new arrays, so they are ours to fill in.
-    result.origin[made_up] = result.parents[made_up] = SYNTHETIC
+    result.origin[made_up] = result.parents[orphans] = SYNTHETIC
     result.groups[made_up] = table.groups.max() + 1 + np.arange(len(made_up))
     for values in result.side.values():
         values[made_up] = np.nan
     if trace_parents:
-        _trace_parents(table, result, made_up)
+        _trace_parents(table, result, orphans)
     return result
 
 
@@ -48,6 +50,26 @@ def _sources(sampler: Any, table: Table, X: Floats, y: Ints) -> Ints:
         added = np.full(len(y) - count, SYNTHETIC) if interpolates else _matches(table, X[count:], y[count:])
         return np.concatenate([np.arange(count), added])
     return _matches(table, X, y)
+
+
+def _altered(table: Table, X: Floats, sources: Ints) -> Ints:
+    """The rows that name a source and are no copy of it, such as jittered ones. Their source is their parent.
+
+    Where a sampler changes every row that names a source, the first of them is that row, processed.
+    """
+    rows = np.flatnonzero(sources != SYNTHETIC)
+    named = sources[rows]
+    changed = _differ(X[rows], table.X[named]) if X.shape[1] == table.X.shape[1] else np.ones(len(rows), dtype=bool)
+    if not changed.any():
+        return rows[changed]
+    unchanged_first = np.argsort(changed, kind="stable")
+    distinct, first = np.unique(named[unchanged_first], return_index=True)
+    real = rows[unchanged_first[first]][np.searchsorted(distinct, named)]
+    return rows[_differ(X[rows], X[real])]
+
+
+def _differ(one: Floats, other: Floats) -> NDArray[np.bool_]:
+    return np.asarray(((one != other) & ~(np.isnan(one) & np.isnan(other))).any(axis=1))
 
 
 def _matches(table: Table, X: Floats, y: Ints) -> Ints:

@@ -123,6 +123,15 @@ def test_synthetic_rows_lie_between_the_parents_that_they_name(sampler):
     assert detour == pytest.approx(np.linalg.norm(one - other, axis=1))
 
 
+def test_jittered_rows_are_synthetic_children_of_their_source():
+    table = Table.of(np.random.default_rng(0).normal(size=(100, 3)), np.arange(100) < 20)
+    jitter = {"use": "imblearn", "name": "RandomOverSampler", "params": {"shrinkage": 0.001}}
+    result = chain(table, jitter, before_split=True).table
+    made_up = result.origin < 0
+    assert (made_up.sum(), sorted(result.origin[~made_up])) == (60, list(range(100)))
+    assert result.X[made_up] == pytest.approx(table.X[result.parents[made_up, 0]], abs=0.01)
+
+
 def test_natural_repeats_are_not_contamination_and_copies_are():
     suite = noise_suite(datasets=["wbc"], preprocessors={"under": ["undersample"], "over": ["oversample"]})
     before = outcomes(suite, "pre_split")
