@@ -43,7 +43,17 @@ def _hang_holding_the_gil(X, y):
     ctypes.PyDLL(None).sleep(1000)
 
 
+def _fork_and_crash(fork):
+    if fork() == 0:
+        time.sleep(15)
+        Path("child-finished").touch()
+        os._exit(0)
+    ctypes.string_at(0)
+
+
 ACTIONS = {
+    "forks_and_crashes": lambda X, y: _fork_and_crash(os.fork),
+    "forks_natively_and_crashes": lambda X, y: _fork_and_crash(ctypes.PyDLL(None).fork),
     "raises": lambda X, y: _raise(ValueError("no good\nsecond line")),
     "unpicklable": lambda X, y: _raise(NeedsTwoArguments(1, 2)),
     "exits": lambda X, y: sys.exit(3),
@@ -66,6 +76,28 @@ def trouble(*, how: str):
 def slow(*, seconds: float = 0.02, setup: float = 0.0):
     time.sleep(setup)
     return Acting(lambda X, y: time.sleep(seconds))
+
+
+class ActingStep(Acting):
+    def transform(self, X):
+        return X
+
+
+@foldgap.preprocessor(changes_rows=False, uses_labels=False)
+def troubled_step(*, how: str):
+    return ActingStep(ACTIONS[how])
+
+
+class Fussy:
+    def split(self, X, y, groups=None):
+        if 2 * y.sum() == len(y):
+            raise ValueError("the classes are too even")
+        return [(np.arange(0, len(y), 2), np.arange(1, len(y), 2))]
+
+
+@foldgap.validator
+def fussy():
+    return Fussy()
 
 
 class Logging:

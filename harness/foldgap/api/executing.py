@@ -104,7 +104,8 @@ class _Execution:
             for module in self._needed_later:
                 import_module(module)
             filling.fill(job, self._backend(parcel, filling), found.folds, self._listener.advance)
-        return Record(plan, filling.outcomes(), self._versions(), filling.fits_made, filling.fits_reused)
+        outcomes = filling.outcomes()
+        return Record(plan, outcomes, self._versions(filling.imported), filling.fits_made, filling.fits_reused)
 
     def _backend(self, parcel: Parcel, filling: Filling) -> Backend:
         if self._cluster is None:
@@ -113,13 +114,13 @@ class _Execution:
             return LocalBackend(parcel, filling.tables, self._jobs)
         from foldgap.execute.cluster import ClusterBackend
 
-        return ClusterBackend(parcel, filling.tables, self._cluster)
+        return ClusterBackend(parcel, filling.tables, self._cluster, self._fingerprints)
 
-    def _versions(self) -> Mapping[str, str]:
+    def _versions(self, imported: Mapping[str, str]) -> Mapping[str, str]:
         specs = list(self._suite.specs())
         local = {file.name for file in self._registry.files}
         plugins = {source: version(source) for source in sorted({spec.source for spec in specs} - local - {"foldgap"})}
-        code = self._fingerprints.of_run(specs)
+        code = dict(sorted({**imported, **self._fingerprints.of_run(specs)}.items()))
         libraries = {name: each for name, each in code.items() if name.removesuffix(" (source)") in {name, *local}}
         return {**libraries, **plugins, "python": platform.python_version(), "foldgap": foldgap.__version__}
 

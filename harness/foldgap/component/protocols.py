@@ -39,10 +39,12 @@ class Prediction:
     """Rows by declared classes; higher means likelier."""
     probabilities: bool
     """Whether the scores are probabilities."""
+    follows_scores: bool = False
+    """Each label is just the class that scores highest, so foldgap settles the ties."""
 
     @classmethod
     def from_probabilities(cls, probabilities: Floats) -> Prediction:
-        return cls(np.argmax(probabilities, axis=1), probabilities, probabilities=True)
+        return cls(np.argmax(probabilities, axis=1), probabilities, probabilities=True, follows_scores=True)
 
 
 class Split(NamedTuple):

@@ -13,5 +13,5 @@ def derive_seed(*content: object) -> int:
 def seed_for(spec: Spec, repeat: int, *content: object) -> int:
     """A written seed as it is in the first repeat, and derived from in later ones; otherwise one from the content."""
     if spec.seed is None:
-        return derive_seed(spec.key, repeat, *content)
+        return derive_seed(spec.recipe, repeat, *content)
     return derive_seed(spec.name, spec.seed, repeat) if repeat else spec.seed

@@ -12,6 +12,9 @@ from typing import Any
 
 from foldgap.component.definition import Component
 
+BUILT_IN = "foldgap"
+"""The source of the components that ship with foldgap."""
+
 
 @dataclass(frozen=True, eq=False)
 class Spec:
@@ -35,6 +38,10 @@ class Spec:
     @property
     def name(self) -> str:
         return self.component.name
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.source == BUILT_IN
 
     @property
     def traits(self) -> Any:
@@ -70,13 +77,27 @@ class Spec:
 
     @cached_property
     def key(self) -> str:
-        """Its content, without label or place. `repeats` is left out, so that adding repeats keeps the first ones."""
+        """Its identity: uses with equal keys give equal results.
+
+        Its own label is left out, and `repeats`, so that adding repeats keeps the first ones. The labels of the
+        components inside it count, since it can read them.
+        """
+        return json.dumps([self.source, self.recipe, [[each.label, each.mark] for each in self.nested()]])
+
+    @cached_property
+    def recipe(self) -> str:
+        """What seeds derive from. It has no source and no label, so that renaming either leaves the draws alone."""
         return json.dumps([self.name, self.parameters, self.seed], sort_keys=True, default=_content)
+
+    @cached_property
+    def mark(self) -> int:
+        """The key as a number that a float can hold."""
+        return int.from_bytes(sha256(f"{self.component.kind} {self.key}".encode()).digest()[:6])
 
 
 def _content(value: Any) -> Any:
     if isinstance(value, Spec):
-        return [json.loads(value.key), value.repeats]
+        return [json.loads(value.recipe), value.repeats]
     if isinstance(value, Path) and value.is_file():
         return sha256(value.read_bytes()).hexdigest()
     return sorted(map(str, value)) if isinstance(value, set | frozenset) else str(value)

@@ -95,6 +95,17 @@ class Table:
     def class_counts(self) -> Ints:
         return np.bincount(self.y, minlength=len(self.classes))
 
+    @property
+    def commonest_first(self) -> Ints:
+        """The class codes in the order that settles ties: by rows, then by name, and never by which is positive."""
+        return np.lexsort((np.array(self.classes), -self.class_counts))
+
+    def frozen(self) -> Table:
+        """Makes its arrays read-only. Other cells will read them, so a component that writes to them must fail."""
+        for array in (self.X, self.y, self.origin, self.parents, self.groups, *self.side.values()):
+            array.setflags(write=False)
+        return self
+
     def take(self, rows: Ints) -> Table:
         """These rows, in this order. A row may be taken more than once."""
         return replace(

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from foldgap.component.protocols import Parameters, Upcoming
 
@@ -24,6 +24,8 @@ class Traits:
     """Optional modules that it cannot work without, each with the extra that installs it."""
     may_use: tuple[str, ...] = ()
     """Optional modules that only some of its settings use. Those settings name them in `preload`."""
+    from_suite: Callable[[Parameters, Sequence[Any]], Mapping[str, Any]] | None = None
+    """Given the parameters and the Specs of the suite's metrics, returns defaults: Specs, or values as in a suite."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +34,8 @@ class FittedTraits(Traits):
     """It takes nominal columns as codes. Otherwise they are one-hot encoded for it, inside the fold."""
     missing: Flag = False
     """It takes missing values. Otherwise they are imputed for it, inside the fold."""
+    keeps_order: Flag = False
+    """It needs the training rows in their order, or cannot be misled by it. Otherwise they are shuffled for it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +56,8 @@ class LearnerTraits(FittedTraits):
     """False lets `check` refuse what needs probabilities. A run always goes by what the model really has."""
     predicts_likeliest: Flag = False
     """Its label is always the class with the highest score, so `predict` need not be called as well."""
+    settles_ties: Flag = False
+    """Its label stands where classes score the same. Otherwise the one that is commoner in training wins."""
     inner_splits: Flag = False
     """It splits its training rows. It then gets them unprocessed, and its nested learners refit the chain."""
 

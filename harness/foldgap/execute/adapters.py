@@ -6,14 +6,22 @@ Each gets its own copy of X: the table is shared with other learners, and some e
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from foldgap.component.encoding import one_hot
+from foldgap.component.errors import Problem
 from foldgap.component.protocols import Prediction, TableStep
-from foldgap.component.table import Column, Floats, Table
+from foldgap.component.table import Column, Floats, Ints, Table
+from foldgap.execute.order import tied_rows
 from foldgap.execute.origins import resampled
+
+_ROWS_PROBED = 200
+"""How many training rows show whether an estimator's labels follow its scores."""
+_LEAST_AGREEMENT = 0.75
+_OVR = 'give a column for each class, as decision_function_shape = "ovr" does, and not for each pair'
 
 
 class Transformer:
@@ -97,6 +105,7 @@ class Classifier:
     def fit_table(self, table: Table, sample_weight: Floats | None = None) -> None:
         weighting = {} if sample_weight is None else {"sample_weight": sample_weight}
         self._estimator.fit(table.X.copy(), table.y.copy(), **weighting)
+        self._training = table
         seen = getattr(self._estimator, "classes_", None)
         self._seen = np.flatnonzero(table.class_counts) if seen is None else np.asarray(seen, dtype=np.intp)
 
@@ -106,18 +115,59 @@ class Classifier:
         if not probabilities and not hasattr(estimator, "decision_function"):
             labels = self._labels(table)
             return Prediction(labels, (labels[:, None] == np.arange(count)).astype(np.float64), probabilities=False)
-        method = estimator.predict_proba if probabilities else estimator.decision_function
-        given = np.asarray(method(table.X.copy()), dtype=np.float64)
-        # With several classes, an SVM's label comes from pairwise votes and can differ from its highest score.
-        follows_scores = self._predicts_likeliest and (probabilities or given.ndim == 1)
-        if given.ndim == 1:
+        if not probabilities and len(self._seen) > 2:
+            return self._by_margins_of_several(table)
+        scores = self._scores(table)
+        tied = tied_rows(scores)
+        labels = scores.argmax(axis=1) if self._predicts_likeliest else self._labels(table)
+        if not tied.any():
+            return Prediction(labels, scores, probabilities)
+        follows = self._predicts_likeliest or (_agreement(labels, scores) == 1 and self._agreement_in_training == 1)
+        if follows and not probabilities:
+            # At a margin of 0, an SVM says its second class and a linear model its first. Which is which goes by
+            # the classes' names, as if scikit-learn had been given those, so that `positive` plays no part.
+            by_name = np.array(sorted(self._seen.tolist(), key=table.classes.__getitem__))
+            said_second = self._labels(table) == self._seen[-1]
+            return Prediction(np.where(tied, by_name[-said_second.astype(int)], labels), scores, probabilities)
+        return Prediction(labels, scores, probabilities, follows_scores=follows)
+
+    def _by_margins_of_several(self, table: Table) -> Prediction:
+        """An SVM's label comes from pairwise votes, and now and then differs from its highest score."""
+        scores, labels = self._scores(table), self._labels(table)
+        # Three classes make three pairs, so the shape cannot tell.
+        if _agreement(labels, scores) < 1 and self._agreement_in_training < _LEAST_AGREEMENT:
+            raise Problem(f"the highest value of its decision_function is often not the class that it predicts; {_OVR}")
+        return Prediction(labels, scores, probabilities=False)
+
+    def _scores(self, table: Table) -> Floats:
+        probabilities = hasattr(self._estimator, "predict_proba")
+        method = "predict_proba" if probabilities else "decision_function"
+        given = np.asarray(getattr(self._estimator, method)(table.X.copy()), dtype=np.float64)
+        shape, rows, classes = given.shape, len(table), len(self._seen)
+        if classes == 2 and shape == (rows,):
             given = np.column_stack([1 - given if probabilities else -given, given])
-        scores = np.full((len(table), count), 0.0 if probabilities else given.min() - 1)
+        if given.shape != (rows, classes):
+            advice = "give a row for each row, and a column for each class" if probabilities else _OVR
+            raise Problem(f"its {method} gave the shape {shape} for {rows} rows and {classes} classes; {advice}")
+        scores = np.full((rows, len(table.classes)), 0.0 if probabilities else given.min() - 1)
         scores[:, self._seen] = given
-        return Prediction(scores.argmax(axis=1) if follows_scores else self._labels(table), scores, probabilities)
+        return scores
 
     def _labels(self, table: Table) -> Any:
         return np.asarray(self._estimator.predict(table.X.copy())).ravel()
+
+    @cached_property
+    def _agreement_in_training(self) -> float:
+        probed = self._training.take(np.arange(0, len(self._training), -(-len(self._training) // _ROWS_PROBED)))
+        return _agreement(self._labels(probed), self._scores(probed))
+
+
+def _agreement(labels: Ints, scores: Floats) -> float:
+    """The share of rows whose label has their highest score."""
+    if labels.shape != (len(scores),):
+        return 1.0  # The caller refuses such labels, with a better reason.
+    is_label = labels[:, None] == np.arange(scores.shape[1])
+    return float((is_label & (scores == scores.max(axis=1, keepdims=True))).any(axis=1).mean())
 
 
 def _dense(matrix: Any) -> Floats:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+import importlib
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -20,10 +19,12 @@ from foldgap.component.seeds import derive_seed, seed_for
 from foldgap.component.spec import Spec
 from foldgap.component.table import Table
 from foldgap.execute.contact import contacts
-from foldgap.execute.fitting import Fitted, Scope, fit_chain
+from foldgap.execute.fitting import Fitted, Scope, fit_chain, splits_of
 from foldgap.execute.messages import Failed, Fit, Item, Job, Layout, Opened, row_type
-from foldgap.execute.stages import Stage, first_line, noting_warnings
+from foldgap.execute.stages import Stage
+from foldgap.execute.turn import Turn, culprit_of, first_line
 from foldgap.plan.splits import Splits, rows_for
+from foldgap.registry.fingerprint import Fingerprints
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,13 @@ class _Fold:
 
 
 class Bench:
-    def __init__(self, job: Job, tables: Mapping[int, Table], clock: Callable[[bool], None]) -> None:
-        self._job, self._tables, self._clock = job, tables, clock
+    def __init__(
+        self, job: Job, fingerprints: Fingerprints, tables: Mapping[int, Table], clock: Callable[[bool], None]
+    ) -> None:
+        self._job, self._fingerprints, self._tables, self._clock = job, fingerprints, tables, clock
         self._laid = lru_cache(maxsize=2)(self._lay)
         self._fold = lru_cache(maxsize=1)(lambda layout, fold: _Fold(self._laid(layout), fold))
-        self._proven: set[Any] = set()
+        self._preloaded: set[Spec] = set()
         self._modules_when_limited = 0
 
     def do(self, item: Item) -> Fit | Opened | Failed:
@@ -56,11 +59,12 @@ class Bench:
                 return Opened(item.layout, len(self._laid(item.layout).splits))
             return self._fit(item.layout, item.fold, item.series)
         except FoldgapError as error:
-            return Failed(item, "; ".join(error.problems), is_fault=not isinstance(error, NotApplicable))
-        except MemoryError:
-            return Failed(item, "it ran out of memory")
+            return Failed(item, "; ".join(error.problems), not isinstance(error, NotApplicable), culprit_of(error))
+        except MemoryError as error:
+            return Failed(item, "it ran out of memory", culprit=culprit_of(error))
         except BaseException as error:  # Even sys.exit() in a plugin fails only its own cell.
-            return Failed(item, f"{type(error).__name__}: {first_line(str(error))}".removesuffix(": "))
+            reason = f"{type(error).__name__}: {first_line(str(error))}".removesuffix(": ")
+            return Failed(item, reason, culprit=culprit_of(error))
 
     def _lay(self, layout: Layout) -> _Laid:
         validator, seed = self._job.validators[layout.validator], self._job.seed
@@ -74,28 +78,32 @@ class Bench:
             if needs == "external":
                 raise NotApplicable("an external test set is fixed, so there is no split to resample before")
             scope = Scope(layout.repeat, derive_seed(seed, "all rows"), self._clock, before_split=True)
-            with self._using(steps, scope):
-                stage = fit_chain(stage, steps, scope)
+            self._preload(steps)
+            stage = fit_chain(stage, steps, scope)
             if needs and np.isnan(stage.table.side[needs]).any():
                 raise NotApplicable(f"synthetic rows have no {needs} to split by")
-        with noting_warnings(set()):
-            return _Laid(stage, Splits(validator, stage.table, layout.repeat, seed))
+        return _Laid(stage, splits_of(validator, stage.table, layout.repeat, seed, set()))
 
     def _fit(self, layout: Layout, number: int, series: int) -> Fit:
         laid, fold = self._laid(layout), self._fold(layout, number)
         chain, learner = self._job.series[series]
         steps = self._job.chains[chain] if layout.chain is None else ()
         scope = Scope(layout.repeat, derive_seed(self._job.seed, number), self._clock)
-        with self._using((*steps, learner), scope):
-            started = time.perf_counter()
-            fitted = Fitted(learner, fold.root, steps, seed_for(learner, layout.repeat, scope.seed), scope)
-            prediction = fitted.predict_table(fold.test)
-            seconds = time.perf_counter() - started
+        self._preload((*steps, learner))
+        started = time.perf_counter()
+        fitted = Fitted(learner, fold.root, steps, seed_for(learner, layout.repeat, scope.seed), scope)
+        prediction = fitted.predict_table(fold.test)
+        seconds = time.perf_counter() - started
         fold.rows["predicted"], fold.rows["scores"] = prediction.labels, prediction.scores
+        warned = sorted(scope.warnings | laid.stage.warnings)
         optional = {
             "added": sorted(scope.added | laid.stage.added),
-            "warnings": sorted(scope.warnings | laid.stage.warnings),
+            "warnings": sorted({text for _, text in warned}),
+            "warned_by": warned,
             "details": getattr(fitted.model, "details_", None),
+            **self._fingerprints.imported_for(
+                [self._job.validators[layout.validator], *self._job.chains[chain], learner]
+            ),
         }
         notes = {
             "probabilities": bool(prediction.probabilities),
@@ -106,23 +114,15 @@ class Bench:
         text = json.dumps(notes, separators=(",", ":"), default=_plain)
         return Fit(series, layout.repeat, number, len(laid.splits), seconds, text, fold.rows.tobytes())
 
-    @contextmanager
-    def _using(self, specs: tuple[Spec, ...], scope: Scope) -> Iterator[None]:
-        """Prepares the process for these components, and notes their warnings."""
-        is_proven = specs in self._proven
-        if not is_proven:
-            with noting_warnings(set()):
-                for module in (module for spec in specs for each in spec.walk() for module in each.has("preload")):
-                    import_module(module)
-        if sklearn := sys.modules.get("sklearn"):
-            # The stages check for infinite values, and parameters that passed once will pass again.
-            sklearn.set_config(assume_finite=True, skip_parameter_validation=is_proven)
+    def _preload(self, specs: tuple[Spec, ...]) -> None:
+        for spec in (each for outer in specs if outer not in self._preloaded for each in outer.walk()):
+            with Turn(spec, 0, set()).taken():
+                for module in spec.has("preload"):
+                    importlib.import_module(module)
+        self._preloaded.update(specs)
         if len(sys.modules) != self._modules_when_limited:
             threadpool_limits(1)
             self._modules_when_limited = len(sys.modules)
-        with noting_warnings(scope.warnings):
-            yield
-        self._proven.add(specs)
 
 
 def _plain(value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import pickle
 import threading
 import time
@@ -15,9 +16,10 @@ from typing import Any
 
 from foldgap.component.errors import FoldgapError, one_line
 from foldgap.component.table import Table
-from foldgap.execute.messages import Item, Parcel, Report
+from foldgap.execute.messages import Fit, Item, Parcel, Report
 from foldgap.execute.worker import Worker, collect_from
 from foldgap.registry.fingerprint import Fingerprints
+from foldgap.registry.habitat import LOCK
 
 _CONNECT_SECONDS = 10
 
@@ -25,12 +27,12 @@ _CONNECT_SECONDS = 10
 class ClusterBackend:
     task_seconds = 0.5
 
-    def __init__(self, parcel: Parcel, tables: Sequence[Table], cluster: Any) -> None:
+    def __init__(self, parcel: Parcel, tables: Sequence[Table], cluster: Any, fingerprints: Fingerprints) -> None:
         """`cluster` is a scheduler's address or a client. A client stays open."""
         self._owns_client = isinstance(cluster, str)
         self._client = _connect(cluster) if self._owns_client else cluster
         self._token = uuid.uuid4().hex
-        self._tables = tables
+        self._tables, self._fingerprints = tables, fingerprints
         self._placed: dict[int, Any] = {}
         self._running: dict[Any, list[Item]] = {}
         self._done: SimpleQueue[Any] = SimpleQueue()
@@ -70,7 +72,13 @@ class ClusterBackend:
         except Empty:
             return []
         del self._running[future]
-        return pickle.loads(self._ask(future.result))
+        address, reports = pickle.loads(self._ask(future.result))
+        # What a plugin imports only in its factory or its fit cannot be compared any sooner.
+        for notes in {report.notes for report in reports if isinstance(report, Fit)}:
+            for theirs, ours in self._fingerprints.compared(json.loads(notes)):
+                if ours and theirs != ours:
+                    raise FoldgapError(_blame(address, _difference(*ours, theirs and theirs.value)))
+        return list(reports)
 
     def close(self) -> None:
         with suppress(Exception):  # The cluster may be gone, and the results are safe already.
@@ -134,15 +142,16 @@ def _blame(address: str, difference: str) -> str:
 def differences(parcel: Parcel) -> list[str]:
     """How this machine's code differs from the parent's."""
     try:
-        job, registry = parcel.open()
+        with LOCK:
+            job, registry = parcel.open()
+            here = Fingerprints(registry).of_run(job.specs())
     except FoldgapError as error:
         return [problem.partition(";")[0] for problem in error.problems]
-    here = Fingerprints(registry).of_run(job.specs())
-    return [
-        f"it has {name} {here[name]}, not {version}" if name in here else f"it lacks {name}"
-        for name, version in parcel.code.items()
-        if here.get(name) != version
-    ]
+    return [_difference(name, ours, here.get(name)) for name, ours in parcel.code.items() if here.get(name) != ours]
+
+
+def _difference(name: str, ours: str, theirs: str | None) -> str:
+    return f"it has {name} {theirs}, not {ours}" if theirs else f"it lacks {name}"
 
 
 # The rest runs on a Dask worker.
@@ -152,10 +161,14 @@ _released: set[str] = set()
 
 
 def _work(token: str, parcel: Parcel, tables: Mapping[int, Table], items: bytes) -> bytes:
+    from distributed import get_worker
+
+    address = get_worker().address
     with _lock:
         worker = _idle[token].pop() if _idle[token] else None
     if worker is None:
-        _prepare_for(parcel)
+        if found := differences(parcel):  # A worker may have joined after the run began.
+            raise FoldgapError(*(_blame(address, each) for each in found))
         worker = Worker(parcel)
     reports: list[Report] = []
     try:
@@ -168,15 +181,7 @@ def _work(token: str, parcel: Parcel, tables: Mapping[int, Table], items: bytes)
                 worker.stop()
             else:
                 _idle[token].append(worker)
-    return pickle.dumps(reports)
-
-
-def _prepare_for(parcel: Parcel) -> None:
-    from distributed import get_worker
-
-    # A worker may have joined after the run began.
-    if found := differences(parcel):
-        raise FoldgapError(*(_blame(get_worker().address, each) for each in found))
+    return pickle.dumps((address, reports))
 
 
 def _release(token: str) -> None:

@@ -43,7 +43,7 @@ class Fit(NamedTuple):
     folds: int
     seconds: float
     notes: str
-    """JSON: "probabilities", "train_counts", "fitted_counts", and any "added", "warnings" and "details"."""
+    """JSON: "probabilities", "train_counts", "fitted_counts", and whichever others have content."""
     rows: bytes
     """One `row_type` record for each test row."""
 
@@ -58,6 +58,8 @@ class Failed(NamedTuple):
     reason: str
     is_fault: bool = True
     """False where the arm has no meaning."""
+    culprit: int = 0
+    """The `Spec.mark` of the component that failed, if it is known."""
 
 
 class Undone(NamedTuple):
@@ -115,7 +117,7 @@ class Parcel:
         return buffer.getvalue()
 
     def open(self) -> tuple[Job, Registry]:
-        registry = with_files(self.files)
+        registry = with_files(self.files, shared=False)
 
         class Unpacker(pickle.Unpickler):
             def persistent_load(self, name: Any) -> Component:

@@ -7,7 +7,10 @@ import warnings
 from contextlib import suppress
 from importlib import import_module
 
+from foldgap.component.settings import leaving_no_trace
 from foldgap.registry import installed
+from foldgap.registry.imports import LEDGER, watched_import
+from foldgap.registry.stamps import locations_of
 
 _WANTED = ["foldgap.execute.serving", *os.environ.get("FOLDGAP_PRELOAD", "").split()]
 _UNNEEDED = ("pandas", "pytest")
@@ -24,15 +27,26 @@ def _import_lean(library: str) -> None:
             del sys.modules[name]
 
 
+def _import(module: str) -> None:
+    package = module.partition(".")[0]
+    if any(LEDGER.is_watched(package, str(path)) for path in locations_of(package, sys.path)):
+        # A worker must know what a plugin's helper imported here, and notice if it has been edited since.
+        LEDGER.note("", package)
+        watched_import(module)
+    else:
+        with leaving_no_trace(seed=0):
+            import_module(module)
+
+
 def _preload() -> None:
     # The cell that needs a broken module will import it again, and report why.
     for library in {"sklearn", "imblearn"} & {module.partition(".")[0] for module in _WANTED}:
         with suppress(Exception):
             _import_lean(library)
+    installed()
     for module in _WANTED:
         with suppress(Exception, SystemExit):
-            import_module(module)
-    installed()
+            _import(module)
     installed.cache_clear()  # The plugins stay imported, but a worker looks for them on its own parent's path.
 
 

@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Mapping, MutableSequence
+from collections.abc import Mapping, MutableSequence, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -17,9 +17,14 @@ from pathlib import Path
 from foldgap.component.table import Table
 from foldgap.execute.bench import Bench
 from foldgap.execute.messages import Failed, Report
+from foldgap.execute.turn import observers
+from foldgap.registry.fingerprint import Fingerprints
 
-POSITION, DEADLINE = range(2)
-"""The places in the memory that a worker shares with its parent, which reads them when the worker dies or hangs."""
+POSITION, DEADLINE, OUTERMOST, INNERMOST, SINCE = range(5)
+"""The places in the memory that a worker shares with its parent, which reads them when the worker dies or hangs.
+
+The last three are the marks of the running components, and when they last changed.
+"""
 
 SETUP_SECONDS = 120.0
 """How far a factory's imports and compilation may go past the timeout."""
@@ -29,6 +34,8 @@ _REPORT_EVERY_SECONDS = 0.1
 def serve(connection: Connection, activity: MutableSequence[float], environment: Mapping[str, str]) -> None:
     """Receives a Parcel, then tasks. Sends (items finished, their reports) as it goes, never holding one for long."""
     _bind_to_parent()
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=connection.close)  # A plugin's child must not speak for this process.
     os.environ.clear()
     os.environ.update(environment)
     with suppress(EOFError, ConnectionError):
@@ -38,9 +45,15 @@ def serve(connection: Connection, activity: MutableSequence[float], environment:
         def clock(is_fitting: bool) -> None:
             activity[DEADLINE] = time.monotonic() + timeout + (0 if is_fitting else SETUP_SECONDS)
 
+        def observe(marks: Sequence[int]) -> None:
+            activity[OUTERMOST], activity[INNERMOST] = (marks[0], marks[-1]) if marks else (0, 0)
+            activity[SINCE] = time.monotonic()
+
+        observers.append(observe)
         tables: dict[int, Table] = {}
         try:
-            bench = Bench(parcel.open()[0], tables, clock)
+            job, registry = parcel.open()
+            bench = Bench(job, Fingerprints(registry), tables, clock)
         except Exception as error:
             connection.send(f"a worker could not load the suite's components: {error}")
             return

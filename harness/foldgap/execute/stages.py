@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +14,7 @@ from foldgap.component.protocols import TableStep
 from foldgap.component.spec import Spec
 from foldgap.component.table import Table
 from foldgap.execute.adapters import OneHot
+from foldgap.execute.turn import Turn, Warned
 
 IMPUTATION = "imputation"
 ONE_HOT = "one-hot encoding"
@@ -23,36 +23,44 @@ ONE_HOT = "one-hot encoding"
 class Stage:
     """Training rows after some steps, and the means to take test rows through the same steps."""
 
-    def __init__(
-        self, table: Table, parent: Stage | None = None, step: TableStep | None = None, name: str = ""
-    ) -> None:
-        # Other cells will read these rows, so a component that writes to them must fail.
-        table.X.flags.writeable = table.y.flags.writeable = False
-        self.table = table
-        self._parent, self._step, self._name = parent, step, name
+    def __init__(self, table: Table, parent: Stage | None = None, step: TableStep | None = None) -> None:
+        self.table = table.frozen()
+        self._parent, self._step = parent, step
         self._children: dict[str, Stage] = {}
         self._last: tuple[Table, Table] | None = None
         self._changed = parent is not None and table is not parent.table
-        self._warnings: set[str] = set()
+        self._name = ""
+        self._turn: Turn | None = None
+        self._added: set[str] = set()
 
-    def after(self, key: str, make: Callable[[], TableStep], name: str) -> Stage:
-        """The stage after one more step, fitted only on first request."""
+    def after(self, key: str, make: Callable[[set[str]], TableStep], turn: Turn) -> Stage:
+        """The stage after one more step, fitted only on first request.
+
+        What the step notices stays with the stage, for every cell that shares it. `make` gets the set for `added`.
+        """
         if key not in self._children:
-            caught: set[str] = set()
-            with noting_warnings(caught):
-                step = make()
-                processed = _sound(step.fit_table(self.table), step, name)
-            if np.count_nonzero(processed.class_counts) < 2 <= np.count_nonzero(self.table.class_counts):
-                raise Problem(f"{name} left fewer than two classes in the training rows")
-            child = self._children[key] = Stage(processed, self, step, name)
-            child._warnings = caught
+            added: set[str] = set()
+            with turn.taken():
+                step = make(added)
+                processed = _sound(step.fit_table(self.table))
+                if np.count_nonzero(processed.class_counts) < 2 <= np.count_nonzero(self.table.class_counts):
+                    raise Problem("it left fewer than two classes in the training rows")
+            child = self._children[key] = Stage(processed, self, step)
+            child._turn, child._added = turn, added
         return self._children[key]
+
+    def _after_own(self, name: str, make: Callable[[], TableStep]) -> Stage:
+        if name not in self._children:
+            step = make()
+            child = self._children[name] = Stage(step.fit_table(self.table), self, step)
+            child._name = name
+        return self._children[name]
 
     def ready_for(self, spec: Spec) -> Stage:
         """Adds imputation and one-hot encoding where the component declares that it cannot do without."""
-        stage = self if spec.has("missing") else self.after(IMPUTATION, Imputer, IMPUTATION)
+        stage = self if spec.has("missing") else self._after_own(IMPUTATION, Imputer)
         takes_nominal = spec.has("nominal") or (spec.component.kind == "preprocessor" and spec.has("numeric_only"))
-        return stage if takes_nominal else stage.after(ONE_HOT, OneHot, ONE_HOT)
+        return stage if takes_nominal else stage._after_own(ONE_HOT, OneHot)
 
     def apply(self, test: Table) -> Table:
         """Test rows as this stage's learners see them: processed, and without their labels."""
@@ -61,47 +69,30 @@ class Stage:
                 processed = replace(test, y=np.zeros_like(test.y))
             else:
                 given = self._parent.apply(test)
-                with noting_warnings(self._warnings):
-                    processed = _sound(self._step.transform_table(given), self._step, self._name)
-                if len(processed) != len(given):
-                    raise Problem(f"{self._name} changed the number of test rows")
+                with self._turn.taken() if self._turn else nullcontext():
+                    processed = self._step.transform_table(given)
+                    if self._turn and len(_sound(processed)) != len(given):
+                        raise Problem("it changed the number of test rows")
                 self._changed |= processed is not given
-            processed.X.flags.writeable = False
-            self._last = test, processed
+            self._last = test, processed.frozen()
         return self._last[1]
 
     @property
     def added(self) -> set[str]:
         """The runner's own steps that had something to do."""
-        own = {self._name} if self._changed and isinstance(self._step, Imputer | OneHot) else set()
-        return (own & {IMPUTATION, ONE_HOT}) | (self._parent.added if self._parent else set())
+        own = {self._name} if self._name and self._changed else self._added
+        return own | (self._parent.added if self._parent else set())
 
     @property
-    def warnings(self) -> set[str]:
-        return self._warnings | (self._parent.warnings if self._parent else set())
+    def warnings(self) -> Warned:
+        return (self._turn.warned if self._turn else set()) | (self._parent.warnings if self._parent else set())
 
 
-@contextmanager
-def noting_warnings(noted: set[str]) -> Iterator[None]:
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        warnings.simplefilter("ignore", DeprecationWarning)
-        warnings.simplefilter("ignore", ResourceWarning)
-        yield
-    noted.update(f"{each.category.__name__}: {first_line(str(each.message))}" for each in caught)
-
-
-def first_line(text: str) -> str:
-    return text.strip().partition("\n")[0][:300]
-
-
-def _sound(table: Table, step: TableStep, name: str) -> Table:
-    if isinstance(step, Imputer | OneHot):
-        return table
+def _sound(table: Table) -> Table:
     if table.X.shape != (len(table), len(table.columns)):
-        raise Problem(f"{name} gave a {table.X.shape} matrix for {len(table)} rows and {len(table.columns)} columns")
+        raise Problem(f"it gave a {table.X.shape} matrix for {len(table)} rows and {len(table.columns)} columns")
     if not table.columns:
-        raise Problem(f"{name} left no columns")
+        raise Problem("it left no columns")
     if np.isinf(table.X).any():
-        raise Problem(f"{name} gave infinite values")
+        raise Problem("it gave infinite values")
     return table

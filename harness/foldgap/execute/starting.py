@@ -14,6 +14,8 @@ from importlib.machinery import ModuleSpec
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+from foldgap.registry.habitat import without_plugin_folders
+
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR", "NUMBA")} | {
     "VECLIB_MAXIMUM_THREADS": "1",
     "LOKY_MAX_CPU_COUNT": "1",
@@ -42,7 +44,8 @@ def warm_up(preload: Sequence[str], code: Mapping[str, str]) -> bool:
         _server_code.clear()
         _server_code.update(code)
         _server_modules.update(dict.fromkeys(preload))
-        _start_server()
+        with without_plugin_folders():
+            _start_server()
         return True
 
 
@@ -89,7 +92,7 @@ def _stop_server() -> bool:
 def start(target: Callable[..., None], arguments: tuple[Any, ...], *, fork: bool) -> BaseProcess:
     context: Any = multiprocessing.get_context("forkserver" if fork else "spawn")
     process = context.Process(target=target, args=arguments, name="foldgap worker")
-    with _lock, _as_launcher({}):
+    with _lock, _as_launcher({}), without_plugin_folders():
         process.start()
     return process
 

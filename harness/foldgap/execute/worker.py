@@ -15,7 +15,7 @@ from foldgap.component.errors import FoldgapError
 from foldgap.component.table import Table
 from foldgap.execute import starting
 from foldgap.execute.messages import Failed, Item, Parcel, Report, Undone
-from foldgap.execute.serving import DEADLINE, POSITION, serve
+from foldgap.execute.serving import DEADLINE, INNERMOST, OUTERMOST, POSITION, SINCE, serve
 
 _POLL_SECONDS = 0.1
 _MOST_DEATHS_AT_START = 3
@@ -41,6 +41,8 @@ class Worker:
     def collect(self) -> list[Report]:
         """What has arrived, without waiting. A dead or overdue process is ended; the next task starts another."""
         reports: list[Report] = []
+        # The pipe alone cannot tell: a child that native code has forked keeps it open.
+        has_ended = self._process is not None and not self._process.is_alive()
         try:
             while self.items and self.connection.poll():
                 message = self.connection.recv()
@@ -52,6 +54,8 @@ class Worker:
                 if self._finished == len(self.items):
                     self.items = []
         except (EOFError, OSError):
+            return reports + self._abandon()
+        if self.items and has_ended:
             return reports + self._abandon()
         if self.items and time.monotonic() > self._activity[DEADLINE]:
             return reports + self._abandon(f"a fit took longer than the timeout of {self._parcel.timeout:g} s")
@@ -67,7 +71,7 @@ class Worker:
         return process.exitcode
 
     def _start(self) -> None:
-        self._activity = RawArray("d", [-1, float("inf")])
+        self._activity = RawArray("d", [-1, float("inf"), 0, 0, 0])
         self._datasets: set[int] = set()
         self.connection, theirs = multiprocessing.Pipe()
         arguments = theirs, self._activity, {**os.environ, **starting.ONE_THREAD}
@@ -83,6 +87,9 @@ class Worker:
 
     def _abandon(self, reason: str | None = None) -> list[Report]:
         position = int(self._activity[POSITION])
+        # An ensemble whose many members add up to the timeout is to blame itself, and not the one that ran last.
+        is_shared = reason is not None and time.monotonic() - self._activity[SINCE] < (self._parcel.timeout or 0) / 2
+        culprit = int(self._activity[OUTERMOST if is_shared else INNERMOST])
         if reason is None and self._process:
             self._process.join(1)
         exit_code = self.stop()
@@ -93,7 +100,8 @@ class Worker:
             if self._deaths_at_start == _MOST_DEATHS_AT_START:
                 raise FoldgapError(f"worker processes keep ending before their first fit: {reason}")
             return [Undone(items[self._finished :])]
-        return [Failed(items[position], reason), Undone(items[self._finished : position] + items[position + 1 :])]
+        failure = Failed(items[position], reason, culprit=culprit)
+        return [failure, Undone(items[self._finished : position] + items[position + 1 :])]
 
 
 def collect_from(workers: Sequence[Worker]) -> list[Report]:

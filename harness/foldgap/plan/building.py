@@ -1,10 +1,8 @@
 """Calling a component's factory, so that what it returns is seeded and uses one core."""
 
-import random
 from collections.abc import Mapping
+from copy import deepcopy
 from typing import Any
-
-import numpy as np
 
 from foldgap.component.protocols import Context
 from foldgap.component.spec import Spec
@@ -15,17 +13,14 @@ def build(spec: Spec, table: Table, seed: int, handles: Mapping[str, Any] | None
     """`handles` stand in for the parameters that are components."""
     component = spec.component
     arguments = {**spec.parameters, **(handles or {})}
+    for name, value in spec.parameters.items():
+        if isinstance(value, list | dict) and name not in (handles or ()):
+            arguments[name] = deepcopy(value)  # The next fit must get it as it was written.
     if "seed" in component.parameters:
         arguments["seed"] = seed
     built = component(Context(table, seed), **arguments) if component.takes_context else component(**arguments)
     _tame(built, seed)
     return built
-
-
-def seed_global_generators(seed: int) -> None:
-    """For plugins that draw from numpy's or Python's shared generator. A run does this in its workers only."""
-    np.random.seed(seed)
-    random.seed(seed)
 
 
 def _tame(built: Any, seed: int) -> None:
@@ -35,6 +30,9 @@ def _tame(built: Any, seed: int) -> None:
         built.random_state = seed
     if settings.get("n_jobs") not in (None, 1):
         built.n_jobs = 1
+    if settings.get("decision_function_shape") == "ovo":
+        # The same model and labels, with a score for each class and not for each pair.
+        built.decision_function_shape = "ovr"
     for value in list(settings.values()):
         _tame_within(value, seed)
 

@@ -7,6 +7,7 @@ from foldgap.component.errors import FoldgapError, Problem
 from foldgap.component.spec import Spec
 from foldgap.component.table import Table
 from foldgap.plan.building import build
+from foldgap.registry.habitat import habitat_of
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,8 @@ def effects_of(step: Spec, table: Table) -> Effects:
     if changes_rows or (changes_rows is not None and uses_labels is not None):
         return Effects(bool(changes_rows), uses_labels is not False)
     try:
-        built = build(step, table, seed=0)
+        with habitat_of(step.source).entered():
+            built = build(step, table, seed=0)
     except FoldgapError:
         raise
     except Exception as error:

@@ -31,15 +31,19 @@ def make_plan(suite: Suite) -> tuple[Plan, list[str]]:
         raise FoldgapError(
             *problems or dict.fromkeys(f"{suite.name}: {spec.place}: {absent[spec.label]}" for spec in suite.datasets)
         )
-    effects: dict[str, Effects] = {}
-    for step in suite.steps:
-        try:
-            effects[step.key] = effects.get(step.key) or effects_of(step, datasets[0].data.table)
-        except FoldgapError as error:
-            raise FoldgapError(*problems, *placed(suite.name, step, error)) from None
-    cells = [cell for pair in product(datasets, suite.validators) for cell in _board(suite, *pair, effects)]
-    row_changers = frozenset(key for key, effect in effects.items() if effect.changes_rows)
-    return Plan(suite, tuple(datasets), absent, tuple(cells), row_changers), problems
+    cells: list[Cell] = []
+    row_changers: set[str] = set()
+    for dataset in datasets:
+        # A factory sees the table, and may return a sampler for one dataset only.
+        effects: dict[str, Effects] = {}
+        for step in suite.steps:
+            try:
+                effects[step.key] = effects.get(step.key) or effects_of(step, dataset.data.table)
+            except FoldgapError as error:
+                raise FoldgapError(*problems, *placed(suite.name, step, error)) from None
+        cells += [cell for validator in suite.validators for cell in _board(suite, dataset, validator, effects)]
+        row_changers |= {key for key, effect in effects.items() if effect.changes_rows}
+    return Plan(suite, tuple(datasets), absent, tuple(cells), frozenset(row_changers)), problems
 
 
 def _load_all(name: str, specs: Iterable[Spec]) -> tuple[list[Loaded], dict[str, str], list[str]]:

@@ -41,6 +41,11 @@ class Cell:
     """The majority class on unprocessed rows. Each dataset and validator has exactly one such cell."""
 
     @property
+    def specs(self) -> list[Spec]:
+        """The components that make its predictions."""
+        return [self.validator, *self.chain.steps, self.learner]
+
+    @property
     def labels(self) -> tuple[str, str, str, str]:
         return self.dataset.label, self.chain.label, self.learner.label, self.validator.label
 

@@ -14,6 +14,7 @@ from foldgap.component.spec import Spec
 from foldgap.component.table import Ints, Table
 from foldgap.plan.model import Cell, Loaded, Plan
 from foldgap.plan.splits import Patients, Splits, rows_for
+from foldgap.registry.habitat import habitat_of
 from foldgap.suite.model import Chain
 
 MOST_FITS = 10_000_000
@@ -120,7 +121,8 @@ def _inner_fold(validator: Spec, upcoming: Upcoming) -> Upcoming:
 def _rarest_in_folds(plan: Plan, validator: Spec, table: Table, folds: list[int], cells: int) -> tuple[Ints, Ints]:
     in_training = in_test = table.class_counts
     for repeat in range(validator.repeats):
-        splits = Splits(validator, table, repeat, plan.suite.seed)
+        with habitat_of(validator.source).entered():
+            splits = Splits(validator, table, repeat, plan.suite.seed)
         if (fits := len(splits) * validator.repeats * cells) > MOST_FITS:
             raise Problem(f"this makes about {fits:,} fits; the limit is {MOST_FITS:,}")
         folds.append(len(splits))

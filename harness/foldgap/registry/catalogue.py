@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from foldgap.component.definition import Component, Kind
@@ -33,6 +34,8 @@ class Registry:
     warnings: tuple[str, ...] = ()
     """One line for each plugin that could not be loaded."""
     files: tuple[PluginFile, ...] = ()
+    loaded_with: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For each file, the versions or source hashes of the modules that loading it imported."""
 
     def of_kind(self, kind: Kind) -> list[Entry]:
         found = [entry for entry in self.entries if entry.component.kind == kind]

@@ -1,29 +1,20 @@
-"""Which code a component runs on: its own source, and the versions of the libraries that it imports."""
+"""Which code a component runs on: what can be known before a fit, and what the fit then shows."""
 
 from __future__ import annotations
 
-import os
-import re
 import sys
-from collections.abc import Iterable
-from hashlib import sha256
-from importlib.util import find_spec
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
-from foldgap.component.definition import Component
 from foldgap.component.spec import Spec
-from foldgap.registry.catalogue import Registry, normalised
+from foldgap.registry.catalogue import Registry
+from foldgap.registry.habitat import Folders, habitat_of
+from foldgap.registry.imports import LEDGER, Import, stamps_of
+from foldgap.registry.stamps import Stamp, Stamps, digest_of
 
-_IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import|import[ \t]+([\w., \t]+))", re.MULTILINE)
-_DISTRIBUTIONS = {
-    "arff": "liac-arff",
-    "sklearn": "scikit-learn",
-    "imblearn": "imbalanced-learn",
-    "sklearnex": "scikit-learn-intelex",
-}
-_CODE = (".py", ".so", ".pyd")
 _UNDER_EVERY_FIT = ("numpy", "scipy", "sklearn")
-_STAGES_THAT_FIT = ("component", "plan", "execute")
+_STAGES_THAT_FIT = ("component", "registry", "plan", "execute")
 
 
 class Fingerprints:
@@ -31,102 +22,77 @@ class Fingerprints:
 
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
-        self._sources: dict[str, tuple[str, frozenset[str]]] = {}
-        self._installed: dict[str, dict[str, str]] = {}
-        self._versions: dict[str, tuple[str, str] | None] = {}
-        self._components: dict[tuple[Component, frozenset[str]], dict[str, str]] = {}
-        self._core = self._of_core()
+        self._files = {file.name: file for file in registry.files}
+        self._stamps = Stamps()
+        self._found: dict[tuple[str, Folders], Import] = {}
+        self._uses: dict[tuple[str, str, frozenset[str]], dict[str, str]] = {}
 
     def of_run(self, specs: Iterable[Spec]) -> dict[str, str]:
-        """All that these components, the ones inside them and the runner itself are made of."""
-        found = dict(self._core)
+        """The runner, these components' plugins, the modules that they declare, and those that a file loads with."""
+        root = Path(__file__).parent.parent
+        found = {
+            "python": ".".join(map(str, sys.version_info[:2])),
+            "foldgap (source)": self._stamps.digest([root / stage for stage in _STAGES_THAT_FIT]),
+            **stamps_of(self._find(module, Folders()) for module in _UNDER_EVERY_FIT),
+        }
         for each in (each for spec in specs for each in spec.walk()):
-            preloaded = (module.partition(".")[0] for module in each.has("preload"))
-            use = each.component, frozenset([*each.traits.requires, *preloaded])
-            if use not in self._components:
-                self._components[use] = self._of(*use, each.source)
-            found |= self._components[use]
+            use = each.source, each.component.factory.__module__.partition(".")[0], _declared(each)
+            if use not in self._uses:
+                self._uses[use] = self._of(*use)
+            found |= self._uses[use]
         return dict(sorted(found.items()))
 
-    def _of_core(self) -> dict[str, str]:
-        root = Path(__file__).parent.parent
-        digest, _ = _digest_and_imports(text for stage in _STAGES_THAT_FIT for text in _texts(root / stage))
-        python = ".".join(map(str, sys.version_info[:2]))
-        return {"python": python, "foldgap (source)": digest, **self._of_modules(_UNDER_EVERY_FIT)}
+    def imported_for(self, specs: Iterable[Spec]) -> dict[str, Any]:
+        """In a worker: the notes of a fit on what its plugins have imported. Built-ins declare their libraries.
 
-    def _of(self, component: Component, needed: frozenset[str], source: str) -> dict[str, str]:
-        package = component.factory.__module__.partition(".")[0]
-        local = next((file for file in self._registry.files if file.name == source), None)
-        if local and package not in self._sources:
-            self._sources[package] = _digest_and_imports([local.text])
-        digest, imports = self._source(package)
-        # Installing a library that only other components or settings use should not invalidate these results.
-        siblings = [entry.component for entry in self._registry.entries if entry.source == source]
-        optional = {module for each in siblings for module in (*each.traits.requires, *each.traits.may_use)}
-        libraries = self._of_modules(((imports - optional) | needed) - {package})
-        own_release = dict(filter(None, [self._released(package)]))
-        return {f"{source if local else package} (source)": digest, **own_release, **libraries}
+        A plugin counts as a whole, since it may keep what one component imported for the next.
+        """
+        plugins = [each for spec in specs for each in spec.walk() if not each.is_built_in]
+        imports: set[Import] = set()
+        for spec in plugins:
+            # Installing a library that only other components or settings use should not invalidate these results.
+            siblings = [entry.component.traits for entry in self._registry.entries if entry.source == spec.source]
+            optional = {module for each in siblings for module in (*each.requires, *each.may_use)} - _declared(spec)
+            file = [self._files[spec.source].path] if spec.source in self._files else []
+            reached = LEDGER.reached_from(spec.source, *file)
+            imports |= {each for each in reached if each.module not in optional or _is_helper(each)}
+        listed = sorted(([each.module, *each.folders, each.stamp] for each in imports), key=repr)
+        has_paths = any(each.module.endswith(".py") or each.folders != Folders() for each in imports)
+        return {"imports": listed, "homes": self._homes(plugins) if has_paths else []}
 
-    def _of_modules(self, modules: Iterable[str]) -> dict[str, str]:
-        """A released library counts by its version. Other code counts by its source, and by what it imports."""
-        found: dict[str, str] = {}
-        waiting, seen = set(modules), {"foldgap", "__main__", *sys.stdlib_module_names}
-        while waiting := waiting - seen:
-            module = waiting.pop()
-            seen.add(module)
-            if released := self._released(module):
-                found[released[0]] = released[1]
-            elif _locations(module):
-                found[f"{module} (source)"], imports = self._source(module)
-                waiting |= imports
-        return found
+    def is_current(self, notes: Mapping[str, Any], specs: Iterable[Spec]) -> bool:
+        """Whether a stored fit's imports would find the same code today."""
+        # A plugin works its folders out from its own place, so a copy of it elsewhere has other helpers.
+        has_moved = "homes" in notes and notes["homes"] != self._homes(each for spec in specs for each in spec.walk())
+        return not has_moved and all(theirs == ours for theirs, ours in self.compared(notes))
 
-    def _source(self, module: str) -> tuple[str, frozenset[str]]:
-        if module not in self._sources:
-            self._sources[module] = _digest_and_imports(text for path in _locations(module) for text in _texts(path))
-        return self._sources[module]
+    def compared(self, notes: Mapping[str, Any]) -> list[tuple[Stamp | None, Stamp | None]]:
+        """For each import of a fit: what it found, and what it would find here and now."""
+        return [
+            (stamp and Stamp(*stamp), self._find(module, Folders(tuple(before), tuple(after))).stamp)
+            for module, before, after, stamp in notes.get("imports", ())
+        ]
 
-    def _released(self, module: str) -> tuple[str, str] | None:
-        """Reads folder names: importlib.metadata would parse every distribution's files, on every run."""
-        if module not in self._versions:
-            self._versions[module] = None
-            name = _DISTRIBUTIONS.get(module, normalised(module))
-            for location in _locations(module):
-                beside = self._distributions_in(str(location.parent))
-                if version := beside.get(name) or beside.get(f"{name}-cpu"):
-                    self._versions[module] = name, version
-        return self._versions[module]
+    def _homes(self, specs: Iterable[Spec]) -> list[str]:
+        return sorted({self._files[spec.source].home for spec in specs if spec.source in self._files})
 
-    def _distributions_in(self, folder: str) -> dict[str, str]:
-        if folder not in self._installed:
-            names = [name.removesuffix(".dist-info") for name in os.listdir(folder) if name.endswith(".dist-info")]  # noqa: PTH208
-            self._installed[folder] = {normalised(name.partition("-")[0]): name.partition("-")[2] for name in names}
-        return self._installed[folder]
+    def _of(self, source: str, package: str, declared: frozenset[str]) -> dict[str, str]:
+        folders = habitat_of(source).folders
+        libraries = stamps_of(self._find(module, folders) for module in declared - {package})
+        if file := self._files.get(source):
+            return {**self._registry.loaded_with[source], **libraries, f"{source} (source)": digest_of([file.text])}
+        own = self._find(package, folders)
+        return {**stamps_of([own]), **libraries, f"{package} (source)": self._stamps.digest(own.locations)}
+
+    def _find(self, module: str, folders: Folders) -> Import:
+        if (module, folders) not in self._found:
+            self._found[module, folders] = Import.found(module, folders, self._stamps)
+        return self._found[module, folders]
 
 
-def _locations(module: str) -> list[Path]:
-    try:
-        spec = find_spec(module)
-    except (ImportError, ValueError):
-        return []
-    if spec is None:
-        return []
-    return [
-        Path(each) for each in spec.submodule_search_locations or filter(None, [spec.origin]) if Path(each).exists()
-    ]
+def _declared(spec: Spec) -> frozenset[str]:
+    return frozenset(module.partition(".")[0] for module in (*spec.traits.requires, *spec.has("preload")))
 
 
-def _texts(path: Path) -> list[bytes]:
-    files = sorted(each for each in path.rglob("*.*") if each.suffix in _CODE) if path.is_dir() else [path]
-    return [file.read_bytes() for file in files if file.is_file()]
-
-
-def _digest_and_imports(texts: Iterable[bytes]) -> tuple[str, frozenset[str]]:
-    digest, imports = sha256(), set()
-    for text in texts:
-        digest.update(sha256(text).digest())
-        for origin, names in _IMPORT.findall(text):
-            imports |= {
-                each.split()[0].partition(b".")[0].decode() for each in (origin or names).split(b",") if each.strip()
-            }
-    return digest.hexdigest()[:16], frozenset(imports)
+def _is_helper(imported: Import) -> bool:
+    return any(LEDGER.is_watched(imported.module, str(path)) for path in imported.locations)

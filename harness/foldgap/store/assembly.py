@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,14 +12,18 @@ from foldgap.store.database import StoredFit
 from foldgap.store.record import Predictions, Unavailable
 
 
-def assemble(fits: Sequence[StoredFit], repeats: int, classes: int) -> Predictions | Unavailable:
+def assemble(
+    fits: Sequence[StoredFit], repeats: int, classes: int, labels: Mapping[int, str] | None = None
+) -> Predictions | Unavailable:
+    """`labels` are those of the cell's components, by their marks."""
     stored = Counter(fit.repeat for fit in fits)
     if len(stored) < repeats or any(stored[fit.repeat] != fit.folds for fit in fits):
         reason = "its folds do not add up: the store was pruned during the run, or a component ignores its seed"
         return Unavailable(reason, failed=True)
     record = row_type(classes)
     rows = np.frombuffer(b"".join(fit.rows for fit in fits), dtype=record)
-    notes = json.loads(f"[{','.join(fit.notes for fit in fits)}]")
+    notes = notes_of(fits)
+    warned = ({((labels or {}).get(mark, ""), text) for mark, text in each.get("warned_by", ())} for each in notes)
     return Predictions(
         repeat=np.array([fit.repeat for fit in fits]),
         fold=np.array([fit.fold for fit in fits]),
@@ -36,4 +41,9 @@ def assemble(fits: Sequence[StoredFit], repeats: int, classes: int) -> Predictio
         added=frozenset(name for each in notes for name in each.get("added", ())),
         warnings=dict(sorted(Counter(text for each in notes for text in each.get("warnings", ())).items())),
         details=tuple(each["details"] for each in notes if "details" in each),
+        warned_by=dict(sorted(Counter(pair for pairs in warned for pair in pairs).items())),
     )
+
+
+def notes_of(fits: Sequence[StoredFit]) -> list[dict[str, Any]]:
+    return list(json.loads(f"[{','.join(fit.notes for fit in fits)}]"))

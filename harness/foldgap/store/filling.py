@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 
 from foldgap.component.spec import Spec
 from foldgap.component.table import Table
-from foldgap.execute.messages import Fit, Job, Layout
+from foldgap.execute.messages import Failed, Fit, Job, Layout
 from foldgap.execute.scheduling import Queue, Wanted, drive
 from foldgap.plan.model import Arm, Cell, Loaded, Plan
 from foldgap.registry.fingerprint import Fingerprints
-from foldgap.store.assembly import assemble
+from foldgap.store.assembly import assemble, notes_of
+from foldgap.store.blame import labels_by_mark, unavailable
 from foldgap.store.database import Store, StoredFit
 from foldgap.store.keys import series_key
 from foldgap.store.record import Predictions, Unavailable
@@ -45,6 +46,17 @@ class Filling:
             for cell in plan.cells
             for arm in cell.arms
         }
+        self._with_plugins = {
+            key: cell
+            for (cell, _), key in self._keys.items()
+            if not all(each.is_built_in for spec in cell.specs for each in spec.walk())
+        }
+        # The key cannot know what a plugin imports while it is fitted. Each fit's notes do.
+        store.discard(
+            key
+            for key, cell in self._with_plugins.items()
+            if not all(fingerprints.is_current(notes, cell.specs) for notes in notes_of(store.load(key)))
+        )
         inventory = store.inventory(set(self._keys.values()))
         # Cells that differ only in their labels, or in how many repeats they want, share a key and their fits.
         self._gaps: dict[str, _Gap] = {}
@@ -55,7 +67,9 @@ class Filling:
                 reused[key, repeat] = len(stored)
                 if folds != len(stored):
                     self._gaps.setdefault(key, _Gap(cell, arm, {})).stored[repeat] = stored
-        self._failures: dict[str, Unavailable] = {}
+        self._failures: dict[str, Failed] = {}
+        self.imported: dict[str, str] = {}
+        """After `outcomes`: the versions or source hashes of what the plugins imported."""
         self.fits_reused, self.fits_made = sum(reused.values()), 0
 
     @property
@@ -96,18 +110,24 @@ class Filling:
             drive(queue, backend, receive)
         finally:
             self._store.save(unsaved)
-        for series, failure in queue.failures.items():
-            # Shuffled labels can break a step that the real ones suit. That leaves the cell itself sound.
-            is_control = self._gaps[keys[series]].arm.endswith("_shuffled")
-            self._failures[keys[series]] = Unavailable(failure.reason, failed=failure.is_fault and not is_control)
+        self._failures = {keys[series]: failure for series, failure in queue.failures.items()}
 
     def outcomes(self) -> dict[tuple[Cell, Arm], Predictions | Unavailable]:
-        found: dict[tuple[Cell, Arm], Predictions | Unavailable] = {}
-        for (cell, arm), key in self._keys.items():
-            failure = self._failures.get(self._keys[cell, "post_split"]) or self._failures.get(key)
-            repeats, classes = cell.arms[arm], len(cell.dataset.data.table.classes)
-            found[cell, arm] = failure or assemble(self._store.load(key, repeats), repeats, classes)
-        return found
+        return {(cell, arm): self._outcome(cell, arm) for cell, arm in self._keys}
+
+    def _outcome(self, cell: Cell, arm: Arm) -> Predictions | Unavailable:
+        for failed_arm in ("post_split", arm):
+            if failure := self._failures.get(self._keys[cell, failed_arm]):
+                # Shuffled labels can break a step that the real ones suit. That leaves the cell itself sound.
+                return unavailable(cell, failure, failed=failure.is_fault and not failed_arm.endswith("_shuffled"))
+        key, repeats = self._keys[cell, arm], cell.arms[arm]
+        fits = self._store.load(key, repeats)
+        if key in self._with_plugins:
+            self.imported.update(stamp for notes in notes_of(fits) for *_, stamp in notes.get("imports", ()) if stamp)
+        outcome = assemble(fits, repeats, len(cell.dataset.data.table.classes), labels_by_mark(cell))
+        if isinstance(outcome, Unavailable):
+            self._store.require_sound()  # A damaged index loses fits without any error.
+        return outcome
 
     def _wanted(self, job: Job, folds: Folds) -> tuple[list[Wanted], int]:
         layouts: dict[Layout, Wanted] = {}

@@ -8,8 +8,6 @@ from foldgap.registry.fingerprint import Fingerprints
 
 
 def series_key(cell: Cell, arm: Arm, seed: int, fingerprints: Fingerprints) -> str:
-    """Names one arm of one cell. With a repeat and a fold it fixes the split and every seed; labels play no part."""
-    specs = [cell.validator, *cell.chain.steps, cell.learner]
-    sources = [each.source for spec in specs for each in spec.walk()]
-    content = [cell.dataset.digest, arm, seed, [spec.key for spec in specs], sources, fingerprints.of_run(specs)]
+    """Names one arm of one cell. With a repeat and a fold it fixes the split and every seed."""
+    content = [cell.dataset.digest, arm, seed, [spec.key for spec in cell.specs], fingerprints.of_run(cell.specs)]
     return sha256(json.dumps(content).encode()).hexdigest()[:32]

@@ -47,6 +47,8 @@ class Predictions:
     """How many fits gave each warning, as "Category: first line"."""
     details: tuple[Mapping[str, Any], ...] = ()
     """The `details_` of each model that has any, such as what `tuned` chose."""
+    warned_by: Mapping[tuple[str, str], int] = field(default_factory=dict)
+    """As `warnings`, by the label of the component that gave the warning, and its text."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ class Unavailable:
     reason: str
     failed: bool
     """False where the arm has no meaning, which is no failure."""
+    culprit: str = ""
+    """The label of the step, learner or validator that failed, however deeply it is nested; empty if unknown."""
 
 
 @dataclass(frozen=True, eq=False)

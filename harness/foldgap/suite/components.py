@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from foldgap.component.definition import Kind
-from foldgap.component.errors import Problem, suggest
+from foldgap.component.errors import Problem, one_line, suggest
 from foldgap.component.spec import Spec
 from foldgap.registry import Entry, Registry
 from foldgap.suite.parameters import REQUIRED, MissingFile, Parameter, located, parameters_of, shown
@@ -26,6 +26,8 @@ class ComponentParser:
         self.registry = registry
         self.base = base
         self.problems: dict[str, None] = {}
+        self.metrics: Sequence[Spec] = ()
+        """The suite's, for the components that take defaults from them."""
 
     def complain(self, place: str, message: str) -> None:
         self.problems[f"{place}: {message}"] = None
@@ -74,6 +76,8 @@ class ComponentParser:
         specs = []
         for chosen in combinations(choices):
             values = {key: value for key, (value, _) in zip(declared, chosen, strict=True)}
+            if entry.component.traits.from_suite and self.metrics:
+                values |= self._defaults_from_suite(entry, values, table, place, depth)
             all_swept = dict(swept) | {key: value for _, inner in chosen for key, value in inner.items()}
             spec = Spec(
                 component=entry.component,
@@ -88,6 +92,24 @@ class ComponentParser:
             )
             specs.append(spec)
         return specs
+
+    def _defaults_from_suite(
+        self, entry: Entry, values: Mapping[str, Any], table: Mapping[str, Any], place: str, depth: int
+    ) -> dict[str, Any]:
+        declared = parameters_of(entry.component)
+        defaults = {}
+        try:
+            offered = entry.component.traits.from_suite(values, self.metrics)
+        except Exception as error:
+            raise Problem(f"the defaults of {table['use']} could not be worked out: {one_line(error)}") from error
+        for key, value in offered.items():
+            if table.get(key) is not None:
+                continue
+            if isinstance(value, Spec):
+                defaults[key] = value
+            elif choices := self._choices(declared[key], {**table, key: value}, f"{place}.{key}", depth):
+                defaults[key] = choices[0][0]
+        return defaults
 
     def _choices(self, parameter: Parameter, table: Mapping[str, Any], place: str, depth: int) -> list[_Choice]:
         value = table.get(parameter.name, parameter.default)

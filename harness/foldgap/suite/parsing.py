@@ -51,6 +51,7 @@ def load_suite(source: SuiteSource, registry: Registry | None = None) -> Suite:
 def parse_component(kind: Kind, entry: Any, base: Path = Path(), registry: Registry | None = None) -> Spec:
     """One component, written as in a suite."""
     parser = ComponentParser(registry or installed(), base)
+    parser.metrics = _metrics({}, parser)
     specs = parser.specs(kind, entry, kind)
     if parser.problems:
         raise FoldgapError(*parser.problems)
@@ -66,6 +67,7 @@ def _parse(document: Mapping[str, Any], name: str, title: str, parser: Component
         with parser.at(each.name):
             settings[each.name] = each.validated(document[each.name]) if each.name in document else each.default
     before = len(parser.problems)
+    parser.metrics = _metrics(document, parser)
     lists: dict[str, Any] = {key: _listed(parser, key, document) for key in LISTS}
     chains = _chains(parser, document.get("preprocessors", {}))
     axes: cells.Axes = {
@@ -97,6 +99,11 @@ def _parse(document: Mapping[str, Any], name: str, title: str, parser: Component
         **lists,
         **settings,
     )
+
+
+def _metrics(document: Mapping[str, Any], parser: ComponentParser) -> tuple[Spec, ...]:
+    """A look ahead, for other components' defaults. Problems are reported when the list has its turn."""
+    return _listed(ComponentParser(parser.registry, parser.base), "metrics", document)
 
 
 def _listed(parser: ComponentParser, key: str, document: Mapping[str, Any]) -> tuple[Spec, ...]:

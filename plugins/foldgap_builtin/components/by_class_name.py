@@ -27,7 +27,7 @@ def _declarations(library: str) -> dict[str, Any]:
     def check(parameters: foldgap.Parameters, upcoming: foldgap.Upcoming) -> Iterator[str]:
         return _library(library).problems(parameters["name"], parameters["params"] or {}, upcoming.classes)
 
-    return {"check": check, "preload": (_LISTS,), "missing": _fact(library, "missing")}
+    return {"check": check, "preload": ("imblearn", _LISTS), "missing": _fact(library, "missing")}
 
 
 @foldgap.learner(name="sklearn", probabilities=_fact("CLASSIFIERS", "probabilities"), **_declarations("CLASSIFIERS"))

@@ -117,7 +117,9 @@ fuzzy_cmeans, fuzzy_cmeans_step = _learner_and_step(_fuzzy_cmeans)
 som, som_step = _learner_and_step(_som, "minisom")
 
 
-@foldgap.preprocessor(**REMOVES_ROWS, preload=_USES)
+@foldgap.preprocessor(
+    **REMOVES_ROWS, preload=lambda parameters: _USES + ("minisom",) * (parameters["clusterer"] == "som")
+)
 def remove_cluster_outliers(
     context: foldgap.Context,
     *,

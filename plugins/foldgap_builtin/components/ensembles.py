@@ -1,11 +1,13 @@
 """Learners made of other learners, which may themselves be ensembles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field
 
 import foldgap
+from foldgap_builtin.components.validators import by_site, kfold, leave_one_out
+from foldgap_builtin.components.weka import weka_kfold
 
 Member = Annotated[foldgap.Learner, Field(description="The learner that each member is.")]
 Members = Annotated[list[foldgap.Learner], Field(min_length=1, description="The learners that are combined.")]
@@ -23,9 +25,10 @@ _LOGISTIC = cast(Any, "logistic")
 _THREE_KINDS = cast(Any, ["logistic", "j48", "naive_bayes"])
 _SVM_PENALTIES = cast(Any, {"use": "svm", "sweep": {"C": [0.1, 1, 10]}})
 _FIVE_FOLDS = cast(Any, {"use": "kfold", "folds": 5})
-_BALANCED_ACCURACY = cast(Any, "balanced_accuracy")
 
-_HOLD_OUT_EACH_ROW_ONCE = ("kfold", "weka_kfold", "leave_one_out", "by_site")
+_HOLD_OUT_EACH_ROW_ONCE = (kfold, weka_kfold, leave_one_out, by_site)
+# Their members shuffle the rows for themselves, or need them in order.
+_PASSES_ROWS_ON = {"nominal": True, "missing": True, "keeps_order": True}
 
 
 def _without_probabilities(parameters: foldgap.Parameters) -> list[str]:
@@ -46,7 +49,7 @@ def _can_vote(parameters: foldgap.Parameters, upcoming: foldgap.Upcoming) -> Ite
         yield f"there are {len(weights)} weights for {len(parameters['learners'])} learners; give one for each"
 
 
-@foldgap.learner(nominal=True, missing=True, probabilities=_votes_softly, check=_can_vote)
+@foldgap.learner(**_PASSES_ROWS_ON, probabilities=_votes_softly, check=_can_vote)
 def bagging(
     context: foldgap.Context,
     *,
@@ -61,7 +64,7 @@ def bagging(
     return Bagging(learner, size, fraction, vote, context.seed)
 
 
-@foldgap.learner(nominal=True, missing=True, probabilities=False)
+@foldgap.learner(**_PASSES_ROWS_ON, probabilities=False)
 def adaboost(
     *,
     learner: Member = _STUMP,
@@ -78,7 +81,7 @@ def adaboost(
     return AdaBoost(learner, size, learning_rate)
 
 
-@foldgap.learner(nominal=True, missing=True, probabilities=_votes_softly, check=_can_vote)
+@foldgap.learner(**_PASSES_ROWS_ON, probabilities=_votes_softly, check=_can_vote)
 def voting(
     *,
     learners: Members = _THREE_KINDS,
@@ -94,8 +97,7 @@ def voting(
 
 
 @foldgap.learner(
-    nominal=True,
-    missing=True,
+    **_PASSES_ROWS_ON,
     inner_splits=True,
     probabilities=lambda parameters: parameters["final"].has("probabilities"),
 )
@@ -112,10 +114,10 @@ def stacking(
 
 
 def _repeats_or_omits_rows(parameters: foldgap.Parameters) -> bool:
-    return parameters["validator"].repeats > 1 or parameters["validator"].name not in _HOLD_OUT_EACH_ROW_ONCE
+    return parameters["validator"].repeats > 1 or parameters["validator"].component not in _HOLD_OUT_EACH_ROW_ONCE
 
 
-@foldgap.preprocessor(nominal=True, missing=True, uses_labels=True, changes_rows=_repeats_or_omits_rows)
+@foldgap.preprocessor(**_PASSES_ROWS_ON, uses_labels=True, changes_rows=_repeats_or_omits_rows)
 def stacked_features(*, learners: Members = _THREE_KINDS, validator: InnerValidator = _FIVE_FOLDS) -> Any:
     """Replaces the features with learners' out-of-sample scores.
 
@@ -127,22 +129,30 @@ def stacked_features(*, learners: Members = _THREE_KINDS, validator: InnerValida
     return StackedFeatures(learners, validator)
 
 
+def _default_metric(parameters: foldgap.Parameters, metrics: Sequence[foldgap.Spec]) -> dict[str, Any]:
+    first = metrics[0]
+    lacks_input = first.traits.needs == "probabilities" and _without_probabilities(parameters)
+    if parameters["validator"].component is leave_one_out and (lacks_input or first.traits.per_fold):
+        return {"metric": {"use": "foldgap:balanced_accuracy", "label": "balanced_accuracy"}}
+    return {"metric": {"use": "foldgap:roc_auc", "label": "roc_auc"} if lacks_input else first}
+
+
 def _can_judge(parameters: foldgap.Parameters, upcoming: foldgap.Upcoming) -> Iterator[str]:
     from foldgap_builtin.ensembles.tuning import lacks_probabilities
 
     metric = parameters["metric"]
     if metric.traits.needs == "probabilities":
         yield from (lacks_probabilities(label, metric.label) for label in _without_probabilities(parameters))
-    if metric.traits.per_fold and parameters["validator"].name == "leave_one_out":
+    if metric.traits.per_fold and parameters["validator"].component is leave_one_out:
         yield f'{metric.label} needs every class in each inner test fold; set validator = "kfold" or another metric'
 
 
 @foldgap.learner(
-    nominal=True,
-    missing=True,
+    **_PASSES_ROWS_ON,
     inner_splits=True,
     probabilities=lambda parameters: not _without_probabilities(parameters),
     check=_can_judge,
+    from_suite=_default_metric,
 )
 def tuned(
     *,
@@ -150,9 +160,13 @@ def tuned(
         foldgap.Candidates, Field(description="The candidates: a learner with a sweep, or a list of learners.")
     ] = _SVM_PENALTIES,
     validator: InnerValidator = _FIVE_FOLDS,
-    metric: Annotated[foldgap.Metric, Field(description="What the candidates are judged by.")] = _BALANCED_ACCURACY,
+    metric: Annotated[
+        foldgap.Metric | None,
+        Field(description="What the candidates are judged by. If not given, the suite's first, if they can give it."),
+    ] = None,
 ) -> Any:
     """The candidate that scores best on inner splits of the training rows. The chain is refitted in each of them."""
     from foldgap_builtin.ensembles.tuning import Tuned
 
+    assert metric is not None
     return Tuned(learner, validator, metric)

@@ -27,19 +27,19 @@ def _names_exist(keep: bool) -> Callable[[foldgap.Parameters, foldgap.Upcoming],
     return check
 
 
-@foldgap.preprocessor(**ON_ANY_COLUMNS, check=_names_exist(keep=True))
+@foldgap.preprocessor(**ON_ANY_COLUMNS, keeps_order=True, check=_names_exist(keep=True))
 def keep_columns(*, columns: Names) -> Any:
     """Keeps only the named columns."""
     return NamedColumns(columns, keep=True)
 
 
-@foldgap.preprocessor(**ON_ANY_COLUMNS, check=_names_exist(keep=False))
+@foldgap.preprocessor(**ON_ANY_COLUMNS, keeps_order=True, check=_names_exist(keep=False))
 def drop_columns(*, columns: Names) -> Any:
     """Drops the named columns."""
     return NamedColumns(columns, keep=False)
 
 
-@foldgap.preprocessor(changes_rows=False, uses_labels=False, preload=("foldgap_builtin.projection",))
+@foldgap.preprocessor(keeps_order=True, changes_rows=False, uses_labels=False, preload=("foldgap_builtin.projection",))
 def pca(
     context: foldgap.Context,
     *,
@@ -55,7 +55,7 @@ def pca(
     return NamedPCA(min(n_components, *context.table.X.shape), whiten=whiten)
 
 
-@foldgap.preprocessor(**ON_ANY_COLUMNS, same_columns=True)
+@foldgap.preprocessor(**ON_ANY_COLUMNS, keeps_order=True, same_columns=True)
 def cap_outliers(*, factor: Factor = 1.5) -> Any:
     """Moves outliers in numeric columns to the fences of the training rows, by the interquartile rule.
 
@@ -64,7 +64,7 @@ def cap_outliers(*, factor: Factor = 1.5) -> Any:
     return CapOutliers(factor)
 
 
-@foldgap.preprocessor(**REMOVES_ROWS)
+@foldgap.preprocessor(**REMOVES_ROWS, keeps_order=True)
 def remove_outliers(*, factor: Factor = 1.5) -> Any:
     """Removes the training rows that have an outlier in any numeric column, by the interquartile rule.
 

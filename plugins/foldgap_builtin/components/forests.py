@@ -18,7 +18,7 @@ RowShare = Annotated[float, Field(gt=0, le=1, description="Share of the rows tha
 ColumnShare = Annotated[float, Field(gt=0, le=1, description="Share of the columns that each tree draws.")]
 
 _BOOSTED = "foldgap_builtin.boosted_trees"
-_BOOSTER = {"nominal": True, "missing": True, "predicts_likeliest": True}
+_BOOSTER = {"nominal": True, "missing": True, "keeps_order": True, "predicts_likeliest": True}
 
 
 def _is_fast(parameters: foldgap.Parameters) -> bool:
@@ -33,6 +33,7 @@ def _engine_is_installed(parameters: foldgap.Parameters, upcoming: foldgap.Upcom
 @foldgap.learner(
     # Given a missing value, the fast engine would silently hand the fit to the slow one.
     missing=lambda parameters: not _is_fast(parameters),
+    keeps_order=True,
     predicts_likeliest=True,
     check=_engine_is_installed,
     may_use=("sklearnex",),

@@ -25,13 +25,13 @@ class _Majority:
         return foldgap.Prediction.from_probabilities(np.tile(self._shares, (len(table), 1)))
 
 
-@foldgap.learner(nominal=True, missing=True)
+@foldgap.learner(nominal=True, missing=True, keeps_order=True)
 def majority() -> Any:
     """Always the commonest class of the training rows: the score to beat."""
     return _Majority()
 
 
-@foldgap.learner(predicts_likeliest=True, preload=("sklearn.linear_model",))
+@foldgap.learner(keeps_order=True, predicts_likeliest=True, preload=("sklearn.linear_model",))
 def logistic(*, C: Penalty = 1.0, max_iter: Iterations = 100, class_weight: ClassWeight = None) -> Any:
     """Logistic regression with an L2 penalty."""
     from sklearn.linear_model import LogisticRegression
@@ -39,7 +39,7 @@ def logistic(*, C: Penalty = 1.0, max_iter: Iterations = 100, class_weight: Clas
     return LogisticRegression(C=C, max_iter=max_iter, class_weight=class_weight)
 
 
-@foldgap.learner(predicts_likeliest=True, preload=("sklearn.naive_bayes",))
+@foldgap.learner(keeps_order=True, predicts_likeliest=True, preload=("sklearn.naive_bayes",))
 def gaussian_nb(
     *,
     var_smoothing: Annotated[float, Field(ge=0, description="Share of the largest variance added to all.")] = 1e-9,
@@ -50,7 +50,7 @@ def gaussian_nb(
     return GaussianNB(var_smoothing=var_smoothing)
 
 
-@foldgap.learner(missing=True, predicts_likeliest=True, preload=("sklearn.tree",))
+@foldgap.learner(missing=True, keeps_order=True, predicts_likeliest=True, preload=("sklearn.tree",))
 def cart(
     *,
     criterion: Annotated[Literal["gini", "entropy"], Field(description="How a split is judged.")] = "gini",
@@ -71,7 +71,13 @@ def cart(
     )
 
 
-@foldgap.learner(probabilities=False, predicts_likeliest=True, preload=("sklearn.svm",))
+@foldgap.learner(
+    probabilities=False,
+    predicts_likeliest=True,
+    # Only a solver that is cut short remembers where it began.
+    keeps_order=lambda parameters: parameters["max_iter"] is None,
+    preload=("sklearn.svm",),
+)
 def svm(
     *,
     C: Penalty = 1.0,
@@ -118,7 +124,7 @@ def knn(
     return KNeighborsClassifier(n_neighbors=n_neighbors, weights=weights, p=p)
 
 
-@foldgap.learner(predicts_likeliest=True, preload=("sklearn.discriminant_analysis",))
+@foldgap.learner(keeps_order=True, predicts_likeliest=True, preload=("sklearn.discriminant_analysis",))
 def lda(
     *,
     shrinkage: Annotated[float | None, Field(ge=0, le=1, description="Shrinkage of the covariance.")] = None,
@@ -129,7 +135,7 @@ def lda(
     return LinearDiscriminantAnalysis(solver="svd" if shrinkage is None else "lsqr", shrinkage=shrinkage)
 
 
-@foldgap.learner(predicts_likeliest=True, preload=("sklearn.neural_network",))
+@foldgap.learner(keeps_order=True, predicts_likeliest=True, preload=("sklearn.neural_network",))
 def mlp(
     *,
     hidden_layer_sizes: Annotated[

@@ -6,7 +6,7 @@ from pydantic import Field
 
 import foldgap
 
-_HARMLESS = {"missing": True, "same_columns": True, "changes_rows": False, "uses_labels": False}
+_HARMLESS = {"missing": True, "keeps_order": True, "same_columns": True, "changes_rows": False, "uses_labels": False}
 
 
 @foldgap.preprocessor(nominal=True, **_HARMLESS)

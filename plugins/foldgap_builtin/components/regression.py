@@ -13,8 +13,10 @@ Ridge = Annotated[float, Field(gt=0, description="L2 penalty on the coefficients
 MOST_TERM_CELLS = 250_000_000
 """Rows times terms: 2 GB."""
 
+_LEAST_SQUARES = {"probabilities": False, "predicts_likeliest": True, "keeps_order": True}
 
-@foldgap.learner(probabilities=False, predicts_likeliest=True, preload=("sklearn.linear_model",))
+
+@foldgap.learner(**_LEAST_SQUARES, preload=("sklearn.linear_model",))
 def linear_regression(*, alpha: Ridge = 1e-8) -> Any:
     """Linear regression on the class indicators. The default penalty only settles collinear columns."""
     from sklearn.linear_model import RidgeClassifier
@@ -22,7 +24,7 @@ def linear_regression(*, alpha: Ridge = 1e-8) -> Any:
     return RidgeClassifier(alpha=alpha, solver="svd")
 
 
-@foldgap.learner(probabilities=False, predicts_likeliest=True, preload=("sklearn.linear_model", "sklearn.pipeline"))
+@foldgap.learner(**_LEAST_SQUARES, preload=("sklearn.linear_model", "sklearn.pipeline"))
 def polynomial_regression(
     context: foldgap.Context,
     *,

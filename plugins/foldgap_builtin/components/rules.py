@@ -12,7 +12,7 @@ Algorithm = Annotated[
     Literal["apriori", "fp_growth"], Field(description="How itemsets are mined. Both find the same ones.")
 ]
 
-_ON_RAW_DATA = {"nominal": True, "missing": True, "preload": ("foldgap_builtin.rules.uses",)}
+_ON_RAW_DATA = {"nominal": True, "missing": True, "preload": ("pandas", "mlxtend", "foldgap_builtin.rules.uses")}
 
 
 def _mining(

@@ -25,12 +25,18 @@ def _enough_neighbours(parameters: foldgap.Parameters, upcoming: foldgap.Upcomin
         yield f'a training fold has only {count} rows of the class "{label}", too few for {k} neighbours; {remedy}'
 
 
+def _commoner_classes(table: foldgap.Table) -> list[int]:
+    """Of equally rare classes, imbalanced-learn would spare the lowest code, which depends on `positive`."""
+    present = [label for label, count in enumerate(table.class_counts) if count]
+    return sorted(present, key=lambda label: (table.class_counts[label], table.classes[label]))[1:]
+
+
 def _raised_counts(table: foldgap.Table, ratio: float) -> dict[int, int]:
     counts = table.class_counts.tolist()
     return {label: wanted for label, count in enumerate(counts) if 0 < count < (wanted := int(ratio * max(counts)))}
 
 
-@foldgap.preprocessor(nominal=True, missing=True, **_FROM_IMBLEARN)
+@foldgap.preprocessor(nominal=True, missing=True, keeps_order=True, **_FROM_IMBLEARN)
 def oversample(context: foldgap.Context, *, ratio: Ratio = 1.0) -> Any:
     """Adds random copies of the rarer classes' rows."""
     from imblearn.over_sampling import RandomOverSampler
@@ -38,7 +44,7 @@ def oversample(context: foldgap.Context, *, ratio: Ratio = 1.0) -> Any:
     return RandomOverSampler(sampling_strategy=_raised_counts(context.table, ratio))
 
 
-@foldgap.preprocessor(nominal=True, missing=True, **_FROM_IMBLEARN)
+@foldgap.preprocessor(nominal=True, missing=True, keeps_order=True, **_FROM_IMBLEARN)
 def undersample(
     context: foldgap.Context,
     *,
@@ -83,19 +89,23 @@ def borderline_smote(context: foldgap.Context, *, k_neighbors: Neighbours = 5, r
 
 
 @foldgap.preprocessor(**_FROM_IMBLEARN)
-def tomek_links() -> Any:
+def tomek_links(context: foldgap.Context) -> Any:
     """Drops a row of a commoner class where it and a row of another class are each other's nearest."""
     from imblearn.under_sampling import TomekLinks
 
-    return TomekLinks()
+    return TomekLinks(sampling_strategy=_commoner_classes(context.table))
 
 
 @foldgap.preprocessor(**_FROM_IMBLEARN)
-def enn(*, n_neighbors: Annotated[int, Field(ge=1, description="How many neighbours must agree.")] = 3) -> Any:
+def enn(
+    context: foldgap.Context,
+    *,
+    n_neighbors: Annotated[int, Field(ge=1, description="How many neighbours must agree.")] = 3,
+) -> Any:
     """Edited nearest neighbours: drops rows of the commoner classes whose neighbours disagree with them."""
     from imblearn.under_sampling import EditedNearestNeighbours
 
-    return EditedNearestNeighbours(n_neighbors=n_neighbors)
+    return EditedNearestNeighbours(n_neighbors=n_neighbors, sampling_strategy=_commoner_classes(context.table))
 
 
 @foldgap.preprocessor(check=_enough_neighbours, **_FROM_IMBLEARN)

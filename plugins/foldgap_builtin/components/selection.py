@@ -8,12 +8,13 @@ import foldgap
 
 
 def _kernels(parameters: foldgap.Parameters) -> tuple[str, ...]:
-    return ("foldgap_builtin.weka.kernels.mdl",) if parameters["method"] in ("info_gain", "chi2") else ()
+    return ("numba", "foldgap_builtin.weka.kernels.mdl") if parameters["method"] in ("info_gain", "chi2") else ()
 
 
 @foldgap.preprocessor(
     nominal=True,
     missing=True,
+    keeps_order=True,
     changes_rows=False,
     uses_labels=lambda parameters: parameters["method"] != "variance",
     preload=_kernels,

@@ -8,9 +8,12 @@ from pydantic import Field
 import foldgap
 
 _PACKAGE = "foldgap_builtin.weka"
+# Weka's results depend on the order of the rows, and it gives a tie to the first class.
+_AS_IN_WEKA = {"nominal": True, "missing": True, "keeps_order": True}
+_LEARNER = {**_AS_IN_WEKA, "predicts_likeliest": True, "settles_ties": True}
 
 
-@foldgap.learner(nominal=True, missing=True, predicts_likeliest=True, preload=(f"{_PACKAGE}.c45",))
+@foldgap.learner(**_LEARNER, preload=("numba", f"{_PACKAGE}.c45"))
 def j48(
     context: foldgap.Context,
     *,
@@ -34,7 +37,7 @@ def j48(
     )
 
 
-@foldgap.learner(nominal=True, missing=True, predicts_likeliest=True, preload=(f"{_PACKAGE}.bayes",))
+@foldgap.learner(**_LEARNER, preload=(f"{_PACKAGE}.bayes",))
 def naive_bayes(context: foldgap.Context) -> Any:
     """Naive Bayes on nominal and numeric columns together, as Weka's NaiveBayes."""
     from foldgap_builtin.weka.bayes import Bayes
@@ -43,10 +46,11 @@ def naive_bayes(context: foldgap.Context) -> Any:
 
 
 def _solver_modules(parameters: foldgap.Parameters) -> tuple[str, ...]:
-    return f"{_PACKAGE}.smo", "sklearn.svm" if parameters["solver"] == "svc" else f"{_PACKAGE}.kernels.keerthi"
+    solver = ("sklearn.svm",) if parameters["solver"] == "svc" else ("numba", f"{_PACKAGE}.kernels.keerthi")
+    return f"{_PACKAGE}.smo", *solver
 
 
-@foldgap.learner(nominal=True, missing=True, predicts_likeliest=True, preload=_solver_modules)
+@foldgap.learner(**_LEARNER, preload=_solver_modules)
 def smo(
     context: foldgap.Context,
     *,
@@ -67,7 +71,7 @@ def smo(
     return PairwiseMachines(context.table.columns, context.table.classes, C=C, tol=tol, solver=solver)
 
 
-@foldgap.learner(nominal=True, missing=True, predicts_likeliest=True, preload=(f"{_PACKAGE}.one_column",))
+@foldgap.learner(**_LEARNER, preload=("numba", f"{_PACKAGE}.one_column"))
 def one_r(
     context: foldgap.Context,
     *,
@@ -79,7 +83,7 @@ def one_r(
     return OneRule(context.table.columns, context.table.classes, min_bucket=min_bucket)
 
 
-@foldgap.learner(nominal=True, missing=True, predicts_likeliest=True, preload=(f"{_PACKAGE}.one_column",))
+@foldgap.learner(**_LEARNER, preload=("numba", f"{_PACKAGE}.one_column"))
 def decision_stump(context: foldgap.Context) -> Any:
     """One two-way test, chosen by entropy, with a third branch for missing cells, as Weka's DecisionStump."""
     from foldgap_builtin.weka.one_column import Stump
@@ -99,12 +103,11 @@ def _settings_fit_method(parameters: foldgap.Parameters, upcoming: foldgap.Upcom
 
 
 @foldgap.preprocessor(
-    nominal=True,
-    missing=True,
+    **_AS_IN_WEKA,
     changes_rows=False,
     uses_labels=_by_mdl,
     check=_settings_fit_method,
-    preload=lambda parameters: (f"{_PACKAGE}.kernels.mdl",) if _by_mdl(parameters) else (),
+    preload=lambda parameters: ("numba", f"{_PACKAGE}.kernels.mdl") if _by_mdl(parameters) else (),
 )
 def discretize(
     context: foldgap.Context,
@@ -131,9 +134,7 @@ def _leaves_rows(parameters: foldgap.Parameters, upcoming: foldgap.Upcoming) -> 
             yield from problem.problems
 
 
-@foldgap.preprocessor(
-    nominal=True, missing=True, changes_rows=True, uses_labels=True, same_columns=True, check=_leaves_rows
-)
+@foldgap.preprocessor(**_AS_IN_WEKA, changes_rows=True, uses_labels=True, same_columns=True, check=_leaves_rows)
 def resample(
     context: foldgap.Context,
     *,

@@ -40,14 +40,14 @@ class Tuned:
             if self._metric.traits.needs == "probabilities" and not all(each.probabilities for each in own):
                 raise Problem(lacks_probabilities(candidate.label, self._metric.label), parameter="metric")
         labelled = table.select([])
-        if not self._metric.traits.per_fold:
-            return self._scores(labelled, np.concatenate(held_out), [end_to_end(own) for own in predictions])
-        by_fold = np.array(
-            [self._scores(labelled, *fold) for fold in zip(held_out, zip(*predictions, strict=True), strict=True)]
-        )
-        # A fold that can judge no candidate is left out, so that all are still compared on the same folds.
-        usable = by_fold[~np.isnan(by_fold).all(axis=1)]
-        return usable.mean(axis=0) if len(usable) else by_fold[0]
+        if self._metric.traits.per_fold:
+            folds = zip(held_out, zip(*predictions, strict=True), strict=True)
+            by_fold = np.array([self._scores(labelled, *fold) for fold in folds])
+            # A fold that can judge no candidate is left out, so that all are still compared on the same folds.
+            if len(usable := by_fold[~np.isnan(by_fold).all(axis=1)]):
+                return usable.mean(axis=0)
+            warnings.warn(f"no inner test fold defines {self._metric.label}, so the folds were pooled", stacklevel=1)
+        return self._scores(labelled, np.concatenate(held_out), [end_to_end(own) for own in predictions])
 
     def _scores(self, table: Table, rows: Ints, predictions: Sequence[Prediction]) -> Floats:
         test = table.take(rows)

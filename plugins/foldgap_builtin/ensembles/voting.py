@@ -20,7 +20,7 @@ class _Committee:
     def _seat(self, table: Table, members: Sequence[Model], weights: Sequence[float] | None = None) -> None:
         self._members = members
         self._weights = weights or [1.0] * len(members)
-        self._commonest_first = np.argsort(-table.class_counts, kind="stable")
+        self._commonest_first = table.commonest_first
 
     def predict_table(self, table: Table) -> Prediction:
         votes: Floats = np.zeros((len(table), len(table.classes)))

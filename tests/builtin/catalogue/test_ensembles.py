@@ -15,7 +15,7 @@ from sklearn.tree import DecisionTreeClassifier
 import foldgap
 from foldgap.api.running import execute_suite
 from foldgap_builtin.components.validators import kfold
-from support import noise_frame
+from support import noise_frame, write
 
 THREE = ["logistic", "gaussian_nb", "knn"]
 INNER = {"use": "kfold", "folds": 4, "seed": 3}
@@ -158,6 +158,51 @@ def test_tuned_is_a_grid_search_over_the_whole_pipeline(metric):
 def test_neither_a_higher_loss_nor_an_undefined_score_wins(metric):
     ours = outcome_of(suite_of(two_classes(), {"use": "tuned", "learner": ["majority", "logistic"], "metric": metric}))
     assert [each["chosen"] for each in ours.details] == ["logistic"] * 2
+
+
+@pytest.mark.parametrize(
+    ("metrics", "settings", "expected"),
+    [
+        (None, {}, "roc_auc"),
+        (["f1", "roc_auc"], {}, "f1"),
+        (["f1"], {"metric": "kappa"}, "kappa"),
+        (["brier"], {"learner": ["lda", "logistic"]}, "brier"),
+        (["brier"], {}, "roc_auc"),
+        (["roc_auc"], {"validator": "leave_one_out"}, "balanced_accuracy"),
+        (["brier"], {"validator": "leave_one_out"}, "balanced_accuracy"),
+    ],
+)
+def test_tuned_follows_the_suites_first_metric_where_it_can(metrics, settings, expected):
+    suite = suite_of(two_classes(), {"use": "bagging", "learner": {"use": "tuned", **settings}}) | {"metrics": metrics}
+    [bagging] = foldgap.check({key: value for key, value in suite.items() if value is not None}).plan.suite.learners
+    assert bagging.parameters["learner"].parameters["metric"].name == expected
+
+
+def test_the_first_metric_refits_tuned_and_no_other_does():
+    suite = suite_of(two_classes(), "tuned")
+    lists = ["roc_auc"], ["roc_auc", "f1"], ["f1", "roc_auc"]
+    assert [execute_suite(suite | {"metrics": metrics}, jobs=1).fits_made for metrics in lists] == [4, 0, 2]
+
+
+def test_inner_folds_that_all_lack_a_class_are_pooled():
+    single_rows = {"use": "holdout", "test_size": 0.01, "stratified": False, "repeats": 30}
+    learner = {"use": "tuned", "learner": ["majority", "lda"], "metric": "roc_auc", "validator": single_rows}
+    ours = outcome_of(suite_of(two_classes(), learner))
+    assert [each["chosen"] for each in ours.details] == ["lda"] * 2
+    assert any("folds were pooled" in warning for warning in ours.warnings)
+
+
+def test_a_plugins_validator_is_not_taken_for_the_built_in_of_its_name():
+    plugin = write("mine.py", """
+        import foldgap
+
+        @foldgap.validator
+        def kfold():
+            from sklearn.model_selection import ShuffleSplit
+            return ShuffleSplit()
+    """)  # fmt: skip
+    suite = suite_of(two_classes(), "lda", [{"use": "stacked_features", "validator": "mine:kfold"}])
+    assert foldgap.check(suite | {"validators": ["holdout"]}, plugins=[plugin]).plan.row_changers
 
 
 def test_a_choice_without_any_score_is_owned_up_to():

@@ -1,12 +1,15 @@
 """Every built-in learner and preprocessor, listed by the registry, through real runs."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 import foldgap
 from foldgap.api.running import execute_suite
 from foldgap.registry import installed
-from support import REQUIRED_PARAMETERS, noise_frame
+from support import REQUIRED_PARAMETERS, noise_frame, write
 
 NEAREST = {"use": "knn", "n_neighbors": 1}
 """It learns its training rows by heart, so a step that lets test rows in cannot hide."""
@@ -44,6 +47,38 @@ def test_every_component_is_at_chance_on_noise(kind):
     assert {each["use"] for each in catalogue(kind)} <= set(means.index)
     # The mean of four such AUCs has a deviation near 0.02.
     assert means[abs(means - 0.5) > 0.07].to_dict() == {}
+
+
+def test_every_component_declares_the_libraries_that_its_fit_imports():
+    """The store goes by a built-in's declarations, so an undeclared library could be upgraded unnoticed."""
+    entries = [(kind, entry) for kind in ("learner", "preprocessor") for entry in catalogue(kind)]
+    job = write("job.py", f"""
+        import builtins, sys
+        import numpy as np
+        from foldgap import Column, Table
+        from foldgap.execute.fitting import Fitted, Scope
+        from foldgap.execute.stages import Stage
+        from foldgap.suite.parsing import parse_component
+
+        def noting(name, globals=None, *more, plain=builtins.__import__, **others):
+            if (globals or {{}}).get("__name__", "").startswith("foldgap_builtin"):
+                imported.add(name.partition(".")[0])
+            return plain(name, globals, *more, **others)
+
+        X, columns = np.random.default_rng(0).normal(size=(90, 3)), [Column(f"x{{at}}") for at in range(3)]
+        table = Table.of(X, np.arange(90) < 30, columns=columns)
+        majority = parse_component("learner", "majority")
+        builtins.__import__ = noting
+        for kind, entry in {entries}:
+            spec, imported = parse_component(kind, entry), set()
+            learner, steps = (spec, ()) if kind == "learner" else (majority, (spec,))
+            Fitted(learner, Stage(table), steps, 1, Scope(0, 0)).predict_table(table)
+            declared = {{module.partition(".")[0] for each in spec.walk() for module in each.has("preload")}}
+            always = {{"foldgap", "foldgap_builtin", "numpy", "scipy", "sklearn", *sys.stdlib_module_names}}
+            print(spec.name, *imported - declared - always)
+    """)  # fmt: skip
+    lines = subprocess.check_output([sys.executable, job], text=True).splitlines()
+    assert lines == [entry["use"] for _, entry in entries]
 
 
 def test_the_inner_scores_of_tuned_are_at_chance_with_smote_in_the_chain():

@@ -70,9 +70,9 @@ def test_a_failed_cell_keeps_its_row_and_gives_its_reason(awkward):
 
 
 def test_warnings_absent_data_and_rows_are_accounted_for(awkward):
-    (warning,) = (row for row in rows_under(awkward, "Warnings") if row["Learner"] == "anxious")
+    (warning,) = (row for row in rows_under(awkward, "Warnings") if row["Component"] == "anxious")
     # Three folds of the plain chain, and of each of the four arms of the resampling one.
-    assert (warning["Fits"], warning["Warning"]) == ("15", "UserWarning: this may not end well")
+    assert (warning["Fits affected"], warning["Warning"]) == ("15", "UserWarning: this may not end well")
     assert any(each.startswith("The dataset registry is absent") for each in said(awkward))
     (data,) = rows_under(awkward, "Data")
     assert [data[name] for name in ("Rows read", "Dropped", "Used", "Positive class")] == ["90", "1", "89", "=1+1"]

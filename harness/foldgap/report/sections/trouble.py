@@ -1,12 +1,14 @@
 """Failures, warnings and absent datasets."""
 
 from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from foldgap.analysis.model import Analysis
 from foldgap.plan.model import Cell
 from foldgap.report.document import MOST_ROWS, Block, Section, Strong, Table, Text, top_rows
 from foldgap.report.wording import CELL_HEADER, count, counted, listed, portable, sentence, shortened
-from foldgap.store.record import Predictions
+from foldgap.store.record import Predictions, Unavailable
 
 
 def trouble_findings(analysis: Analysis) -> list[Text]:
@@ -14,13 +16,15 @@ def trouble_findings(analysis: Analysis) -> list[Text]:
     found: list[Text] = []
     if failed := failed_cells(analysis):
         cells = {cell for cell, _ in failed}
-        learners = listed(dict.fromkeys(cell.learner.label for cell, _ in failed), 3)
+        scored = cells - {cell for (cell, _), arms in failed.items() if "post_split" in arms}
         lead = Strong(f"{len(cells):,} of {counted(len(plan.cells), 'cell')} failed", "bad")
-        found.append([lead, f" ({learners}). The reasons are under Failures."])
-    if warned := _warnings(analysis):
-        learners = listed(dict.fromkeys(learner for learner, _ in warned), 3)
-        kinds = listed(dict.fromkeys(message.partition(":")[0] for _, message in warned), 3)
-        found.append(f"Fits of {learners} gave {counted(warned.total(), 'warning')} ({kinds}).")
+        partly = f", {len(scored):,} of them only in the leakage check" if scored else ""
+        found.append([lead, f" ({listed(_culprits(analysis), 3)}){partly}. The reasons are under Failures."])
+    if warned := list(_warnings(analysis)):
+        components = listed(dict.fromkeys(each.component for each in warned), 3)
+        kinds = listed(dict.fromkeys(each.message.partition(":")[0] for each in warned), 3)
+        share = f"{len({each.cell for each in warned}):,} of {counted(len(plan.cells), 'cell')}"
+        found.append(f"In {share}, {components} gave warnings ({kinds}).")
     absent: dict[str, list[str]] = {}
     for label, where in plan.absent.items():
         absent.setdefault(portable(where), []).append(label)
@@ -48,20 +52,37 @@ def trouble_sections(analysis: Analysis) -> list[Block]:
         ]
         table = Table(["Dataset", *CELL_HEADER, "Validator", "Arms", "Reason"], rows)
         sections.append(Section("Failures", top_rows(table, 10, "failures", MOST_ROWS)))
-    if warned := _warnings(analysis):
-        rows = [[learner, count(fits), shortened(message)] for (learner, message), fits in warned.most_common()]
-        sections.append(
-            Section("Warnings", top_rows(Table(["Learner", "Fits", "Warning"], rows), 10, "warnings", MOST_ROWS))
-        )
+    warned: Counter[tuple[str, str]] = Counter()
+    for each in _warnings(analysis):
+        warned[each.component, each.message] += each.fits
+    if warned:
+        rows = [[component, count(fits), shortened(message)] for (component, message), fits in warned.most_common()]
+        table = Table(["Component", "Fits affected", "Warning"], rows)
+        sections.append(Section("Warnings", top_rows(table, 10, "warnings", MOST_ROWS)))
     return sections
 
 
-def _warnings(analysis: Analysis) -> Counter[tuple[str, str]]:
-    """How many fits of each learner gave each warning, in any arm."""
-    warned: Counter[tuple[str, str]] = Counter()
+def _culprits(analysis: Analysis) -> dict[str, None]:
+    """A failure that no component can be blamed for goes by its cell's learner."""
+    return dict.fromkeys(
+        outcome.culprit or cell.learner.label
+        for (cell, _), outcome in analysis.record.outcomes.items()
+        if isinstance(outcome, Unavailable) and outcome.failed
+    )
+
+
+class _GivenWarning(NamedTuple):
+    cell: Cell
+    component: str
+    message: str
+    fits: int
+    """In one arm. A step that several cells share affects the fits of each."""
+
+
+def _warnings(analysis: Analysis) -> Iterator[_GivenWarning]:
     for cell, arm in analysis.scores:
         outcome = analysis.record.outcomes[cell, arm]
         if isinstance(outcome, Predictions):
-            for message, fits in sorted(outcome.warnings.items()):
-                warned[cell.learner.label, portable(message)] += fits
-    return warned
+            given = outcome.warned_by or {("", message): fits for message, fits in outcome.warnings.items()}
+            for (component, message), fits in sorted(given.items()):
+                yield _GivenWarning(cell, component or cell.learner.label, portable(message), fits)

@@ -1,0 +1,142 @@
+"""Keeping what one plugin adds to `sys.path` from the others, so that two can each have a helper called `utils`."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+LOCK = threading.RLock()
+"""`sys.path` belongs to the process, and a Dask worker loads plugins from several threads."""
+
+
+class Folders(NamedTuple):
+    """What a plugin has put before and after the ordinary search path."""
+
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+
+    def around(self, path: Iterable[str]) -> list[str]:
+        return [*self.before, *path, *self.after]
+
+
+class Habitat:
+    """A plugin's own folders, and the modules that it found in them. Python sees both only while the plugin runs."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.folders = Folders()
+        self.private: set[str] = set()
+        """The top-level names of the modules from its folders."""
+        self.modules: dict[str, ModuleType] = {}
+        self._hidden: dict[str, ModuleType] = {}
+        self._ordinary: list[str] = []
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        outer = _entered[-1]
+        outer.leave()
+        self.enter()
+        _entered.append(self)
+        try:
+            yield
+        finally:
+            _entered.pop()
+            self.leave()
+            outer.enter()
+
+    def enter(self) -> None:
+        self._ordinary = list(sys.path)
+        sys.path[:] = self.folders.around(sys.path)
+        self._hidden = take_modules(self.private)
+        sys.modules.update(self.modules)
+
+    def leave(self) -> None:
+        self.folders = self.folders_now()
+        sys.path[:] = self.ordinary_path()
+        self.modules = take_modules(self.private)
+        sys.modules.update(self._hidden)
+
+    def ordinary_path(self) -> list[str]:
+        return self._ordinary
+
+    def folders_now(self) -> Folders:
+        ordinary = self.ordinary_path()
+        if sys.path == ordinary:
+            return Folders()
+        spare = Counter(sys.path) - Counter(ordinary)
+        end = max((place for place, each in enumerate(sys.path) if each in ordinary), default=0)
+        before = dict.fromkeys(str(each) for each in sys.path[:end] if each in spare)
+        after = dict.fromkeys(str(each) for each in sys.path[end:] if each in spare and each not in ordinary)
+        return Folders(tuple(before), tuple(each for each in after if each not in before))
+
+    def claim(self, module: str, location: Path) -> None:
+        """Makes a module private if it is not loaded yet, and lies outside the ordinary path."""
+        ordinary = {Path(each).resolve() for each in self.ordinary_path()}
+        own = {Path(each).resolve() for each in self.folders_now().around(())} - ordinary
+        if module not in sys.modules and location.parent.resolve() in own:
+            self.private.add(module)
+
+
+class _Commons(Habitat):
+    """Where no plugin is known to run. The rest of `sys.path` belongs to the caller, who may change it."""
+
+    def ordinary_path(self) -> list[str]:
+        path = list(sys.path)
+        for folder in self.folders.before:
+            if folder in path:
+                path.remove(folder)
+        return [each for each in path if each not in self.folders.after]
+
+    def folders_now(self) -> Folders:
+        return self.folders
+
+
+_COMMONS = _Commons("")
+_entered: list[Habitat] = [_COMMONS]
+_habitats: dict[str, Habitat] = {}
+
+
+def habitat_of(source: str, *, anew: bool = False) -> Habitat:
+    if anew or source not in _habitats:
+        _habitats[source] = Habitat(source)
+    return _habitats[source]
+
+
+def current_habitat() -> Habitat:
+    return _entered[-1]
+
+
+@contextmanager
+def without_plugin_folders() -> Iterator[None]:
+    with LOCK, Habitat("").entered():
+        yield
+
+
+def share_habitats(sources: Iterable[str]) -> None:
+    """Opens these plugins' folders, and no others', to the whole process: for their metrics and checks."""
+    with without_plugin_folders():
+        shared = [habitat_of(source) for source in sources]
+        before = tuple(folder for each in shared for folder in each.folders.before)
+        _COMMONS.folders = Folders(before, tuple(folder for each in shared for folder in each.folders.after))
+        _COMMONS.private = {name for each in shared for name in each.private}
+        _COMMONS.modules = {name: module for each in shared for name, module in each.modules.items()}
+
+
+def forget_modules(names: set[str]) -> None:
+    """Has these top-level modules loaded afresh by their next import."""
+    take_modules(names)
+    for each in (_COMMONS, *_habitats.values()):
+        each.modules = {name: module for name, module in each.modules.items() if name.partition(".")[0] not in names}
+
+
+def take_modules(names: set[str]) -> dict[str, ModuleType]:
+    """Removes these top-level modules, and their submodules, from `sys.modules`."""
+    packages = tuple(f"{name}." for name in names if hasattr(sys.modules.get(name), "__path__"))
+    inner = [name for name in list(sys.modules) if name.startswith(packages)] if packages else []
+    return {name: sys.modules.pop(name) for name in (*names, *inner) if name in sys.modules}
