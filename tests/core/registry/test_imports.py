@@ -170,3 +170,18 @@ def test_a_dask_worker_with_another_helper_is_named():
         client.run(lambda: sys.path.insert(0, elsewhere))
         with pytest.raises(foldgap.FoldgapError, match=r"Dask worker .* it has aide \(source\)"):
             foldgap.run(suite, plugins=[file], client=client, fresh=True)
+
+
+def test_a_metrics_edited_helper_is_loaded_afresh():
+    file = write("mine.py", """
+        import foldgap
+
+        @foldgap.metric
+        def fixed():
+            from aide import ANSWER
+            return lambda actual, predicted: ANSWER
+    """)  # fmt: skip
+    for answer in (0.25, 0.75):
+        write("site/aide.py", f"ANSWER = {answer}")
+        scores = foldgap.run(noise_suite(metrics=["accuracy", "fixed"]), plugins=[file], jobs=1).scores
+        assert set(scores.query("metric == 'fixed'")["value"]) == {answer}
