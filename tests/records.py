@@ -134,7 +134,7 @@ def record_of(*grids, metrics=("accuracy",), claims=(), needs=None, seed=None, a
         leakage=True,
         controls=1,
         timeout=None,
-        document={},
+        document={"metrics": metrics},
     )
     changers = frozenset(step.key for cell in cells for step in cell.chain.steps if step.name.startswith("sample"))
     return Record(Plan(suite, tuple(datasets), absent or {}, tuple(cells), changers), outcomes, {}, 0, 0)
@@ -176,3 +176,13 @@ def tree(train, test):
     with config_context(skip_parameter_validation=True):
         fitted = DecisionTreeClassifier(random_state=0).fit(train.X.astype(np.float32), train.y, check_input=False)
     return fitted.predict_proba(test.X.astype(np.float32), check_input=False)
+
+
+def discriminant(train, test, shrinkage=0.05):
+    """Linear discriminant analysis, for any number of classes. A stack of shrinkages gives a model for each."""
+    counts = np.maximum(train.class_counts, 1e-9)
+    means = np.eye(len(counts))[train.y].T @ train.X / counts[:, None]
+    residuals = train.X - means[train.y]
+    weights = np.linalg.inv(residuals.T @ residuals / len(train) + shrinkage * np.eye(train.X.shape[1])) @ means.T
+    odds = np.exp(test.X @ weights - (means.T * weights).sum(axis=-2, keepdims=True) / 2) * counts
+    return odds / odds.sum(axis=-1, keepdims=True)

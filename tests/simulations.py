@@ -5,14 +5,16 @@ tests/benchmarks/test_simulations.py runs them in full, and tests/core/analysis/
 
 from dataclasses import replace
 from functools import partial
-from statistics import NormalDist
 
 import numpy as np
 
 from foldgap import Metric, Prediction
+from forest import forest
+from populations import COLUMNS, POPULATIONS, shifts_for
 from records import (
     board_of,
     centroids,
+    discriminant,
     holdout,
     kfold,
     leave_one_out,
@@ -28,6 +30,8 @@ from records import (
 VALIDATORS = {
     "10 x 10-fold": partial(kfold, folds=10, repeats=10),
     "3 x 10-fold": partial(kfold, folds=10, repeats=3),
+    "5 x 5-fold": partial(kfold, folds=5, repeats=5),
+    "3 x 5-fold": partial(kfold, folds=5, repeats=3),
     "10-fold": partial(kfold, folds=10),
     "5-fold": partial(kfold, folds=5),
     "holdout": holdout,
@@ -35,32 +39,42 @@ VALIDATORS = {
     "leave-one-out": leave_one_out,
     "bootstrap": partial(out_of_bag, repeats=30),
 }
-MODELS = {"linear": centroids, "neighbours": neighbours, "tree": tree}
-COLUMNS = 5
+MODELS = {"linear": centroids, "LDA": discriminant, "neighbours": neighbours, "tree": tree, "forest": forest}
 
 
 def seeds(datasets):
-    """The constants of foldgap.analysis.dependence were chosen on seeds below these."""
+    """The methods and their constants were chosen on seeds below these."""
     return range(20_000, 20_000 + datasets)
 
 
-def shifts_for(auc, columns=COLUMNS):
-    """The shifts of so many columns that allow this AUC at best."""
-    return [NormalDist().inv_cdf(auc) * (2 / columns) ** 0.5] * columns
+def splits_of(table, validator, seed):
+    """As in a run, the validator sees one row for each patient."""
+    first_rows = np.unique(table.groups, return_index=True)[1]
+    splits = VALIDATORS[validator](table.y[first_rows], seed=seed)
+    if len(first_rows) == len(table):
+        return splits
+    return [[[np.flatnonzero(np.isin(table.groups, side)) for side in fold] for fold in folds] for folds in splits]
 
 
-def equal_learners(datasets, learners, auc, validator, metric="roc_auc"):
+def equal_learners(datasets, model, population, validator, learners, metric="roc_auc"):
     """Each learner has columns of its own, all equally telling. On noise, the baseline is their equal too.
 
     Returns the share of datasets with a difference from the best, and the mean picked and corrected best scores.
     """
+
+    def each_on_its_columns(train, test):
+        if model == "linear":
+            return centroids(train, test, learners)
+        shares = np.split(np.arange(len(train.columns)), learners)
+        return np.array([MODELS[model](train.select(share), test.select(share)) for share in shares])
+
     found = []
     for seed in seeds(datasets):
-        table = normal_table(200, shifts_for(auc) * learners, seed=seed)
-        splits = VALIDATORS[validator](table.y, seed=seed)
-        predictions = predict(table, splits, partial(centroids, learners=learners))
+        table = POPULATIONS[population].draw((seed, 0), copies=learners)
+        splits = splits_of(table, validator, seed)
+        predictions = predict(table, splits, each_on_its_columns)
         board = board_of(table, splits, {str(at): each for at, each in enumerate(predictions)}, metrics=[metric])
-        equals = [row for row in board.rows[1:] if auc == 0.5 or not row.cell.is_baseline]
+        equals = [row for row in board.rows[1:] if population == "noise" or not row.cell.is_baseline]
         found.append((not all(row.like_best for row in equals), board.winner.picked, board.winner.corrected))
     return tuple(np.mean(found, axis=0))
 
@@ -81,25 +95,79 @@ def power(datasets, validator, shared):
     return np.mean(found)
 
 
-def coverage(datasets, model, auc, validator, metrics):
+def skill_among_near_copies(datasets, auc=0.675):
+    """How often a learner beats the baseline on 300 rows: alone, and as one of 40 that differ in their shrinkage."""
+    found = []
+    for seed in seeds(datasets):
+        table = normal_table(300, shifts_for(auc), seed=seed)
+        splits = VALIDATORS["3 x 5-fold"](table.y, seed=seed)
+        copies = predict(table, splits, partial(discriminant, shrinkage=np.geomspace(0.001, 10, 40)[:, None, None]))
+        boards = (
+            board_of(table, splits, {str(at): copies[at] for at in places}, metrics=["roc_auc"])
+            for places in ([20], range(40))
+        )
+        found.append([row_of(board, "20").beats_baseline for board in boards])
+    return tuple(np.mean(found, axis=0))
+
+
+def after(step, model, seed):
+    """The model, fitted on what the step makes of its training rows."""
+    random = np.random.default_rng([seed, 1])
+
+    def chain(train, test):
+        processed, kept = step(train, random)
+        return model(processed, test.select(kept))
+
+    return chain
+
+
+def skill_on_noise(datasets, model, step, validator, metrics):
+    """For each metric, how often the model is said to beat the baseline. `step` may be None."""
+    found = []
+    for seed in seeds(datasets):
+        table = POPULATIONS["noise"].draw((seed, 0))
+        splits = splits_of(table, validator, seed)
+        cells = {model: predict(table, splits, after(step, MODELS[model], seed) if step else MODELS[model])}
+        found.append([row_of(board_of(table, splits, cells, metrics=[each]), model).beats_baseline for each in metrics])
+    return dict(zip(metrics, np.mean(found, axis=0), strict=True))
+
+
+def resampling_helped(datasets, step, validator):
+    """How often a sampler raises a linear rule's balanced accuracy, and how often it is said to have helped.
+
+    All that it can do for this rule is to move its threshold.
+    """
+    found = []
+    for seed in seeds(datasets):
+        table = normal_table(500, shifts_for(0.75), positives=0.15, seed=seed)
+        splits = VALIDATORS[validator](table.y, seed=seed)
+        models = {"linear": centroids, ("sample", "linear"): after(step, centroids, seed)}
+        cells = {name: predict(table, splits, model) for name, model in models.items()}
+        [judged] = board_of(table, splits, cells, metrics=["balanced_accuracy"]).resampling
+        found.append((judged.scored_better, judged.helped))
+    return tuple(np.mean(found, axis=0))
+
+
+def coverage(datasets, model, population, validator, metrics):
     """For each metric: how often the interval holds the true score, and its mean width over the width that 95% needs.
 
-    The true score is that of the model fitted on all 200 rows, on 4,000 fresh ones.
+    The true score is that of the model fitted on all rows, on 20 times as many fresh ones.
     """
-    found = {metric: [] for metric in metrics}
+    source, found = POPULATIONS[population], {metric: [] for metric in metrics}
     for seed in seeds(datasets):
-        table, fresh = (normal_table(rows, shifts_for(auc), seed=(seed, rows)) for rows in (200, 4000))
+        table, fresh = source.draw((seed, 0)), source.draw((seed, 1), 20 * source.rows)
         answer = Prediction.from_probabilities(MODELS[model](table, fresh))
-        splits = VALIDATORS[validator](table.y, seed=seed)
+        splits = splits_of(table, validator, seed)
         board = board_of(table, splits, {model: predict(table, splits, MODELS[model])}, metrics=metrics)
         for metric, score in row_of(board, model).scores.items():
             found[metric].append((score.value, score.low, score.high, Metric(metric_spec(metric)).score(fresh, answer)))
-    return {metric: _coverage_and_width(*np.transpose(rows)) for metric, rows in found.items()}
+    return {metric: _coverage_and_width(*np.array(rows, dtype=float).T) for metric, rows in found.items()}
 
 
 def _coverage_and_width(value, low, high, truth):
-    needed = 2 * np.quantile(np.abs(value - truth), 0.95)
-    return np.mean((low <= truth) & (truth <= high)), np.mean(high - low) / needed
+    """A dataset without an interval counts as not covered."""
+    needed = 2 * np.nanquantile(np.abs(value - truth), 0.95)
+    return np.mean((low <= truth) & (truth <= high)), np.nanmean(high - low) / needed
 
 
 # A step gives the processed table, and the columns that it kept.
@@ -154,12 +222,7 @@ HARMLESS = {
 
 def both_arms(table, step, model, repeats, seed):
     """The honest splits, and the predictions of each arm."""
-    random = np.random.default_rng([seed, 1])
-
-    def chain(train, test):
-        processed, kept = step(train, random)
-        return model(processed, test.select(kept))
-
+    random, chain = np.random.default_rng([seed, 2]), after(step, model, seed)
     splits = kfold(table.y, 5, repeats, seed)
     leaky = [step(table, random)[0] for _ in range(repeats)]
     same_rows = len(leaky[0]) == len(table)

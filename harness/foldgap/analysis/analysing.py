@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
 
 from foldgap.analysis.boards import build_board
 from foldgap.analysis.claims import replay_claims
@@ -12,27 +15,38 @@ from foldgap.analysis.ranks import rank_over_datasets
 from foldgap.analysis.results import Result, measure_cell
 from foldgap.component.spec import Spec
 from foldgap.plan.model import Arm, Cell, Loaded
-from foldgap.store.record import Record
+from foldgap.store.record import Predictions, Record
 
 
 def analyse(record: Record) -> Analysis:
     plan, suite = record.plan, record.plan.suite
-    benches = {dataset: Bench(dataset.data.table, suite.metrics, suite.seed) for dataset in plan.datasets}
-    results = {cell: measure_cell(record, cell, benches[cell.dataset]) for cell in plan.cells}
-    by_board: dict[tuple[Loaded, Spec], dict[Cell, dict[Arm, Result]]] = defaultdict(dict)
-    for cell, arms in results.items():
-        by_board[cell.dataset, cell.validator][cell] = arms
-    boards = tuple(
-        build_board(by_board[dataset, validator], plan.row_changers, benches[dataset])
-        for dataset in plan.datasets
-        for validator in suite.validators
-        if (dataset, validator) in by_board
-    )
+    by_board: dict[tuple[Loaded, Spec], list[Cell]] = defaultdict(list)
+    for cell in plan.cells:
+        by_board[cell.dataset, cell.validator].append(cell)
+    results: dict[Cell, dict[Arm, Result]] = {}
+    boards = []
+    for (dataset, _), cells in by_board.items():
+        bench = Bench(dataset.data.table, suite.metrics, _ranking_metric(record, cells), suite.seed)
+        measured = {cell: measure_cell(record, cell, bench) for cell in cells}
+        boards.append(build_board(measured, plan.row_changers, bench))
+        results |= measured
     ranks = (rank_over_datasets([each for each in boards if each.validator is used]) for used in suite.validators)
     return Analysis(
         record,
-        boards,
+        tuple(boards),
         scores={(cell, arm): result.scores for cell, arms in results.items() for arm, result in arms.items()},
         ranks=tuple(filter(None, ranks)),
         replays=replay_claims(plan, boards, results),
     )
+
+
+def _ranking_metric(record: Record, cells: Sequence[Cell]) -> Spec:
+    """A mean over folds gives way to the next default where a test fold lacks a class."""
+    rankers, outcomes = record.plan.suite.rankers, (record.outcomes[cell, "post_split"] for cell in cells)
+    made = next((each for each in outcomes if isinstance(each, Predictions)), None)
+    if made is None or len(rankers) == 1:
+        return rankers[0]
+    occurs = np.zeros((len(made.size), made.scores.shape[1]), dtype=bool)
+    occurs[np.repeat(np.arange(len(made.size)), made.size), made.actual] = True
+    complete = occurs[:, occurs.any(axis=0) | made.train_counts.any(axis=0)].all()
+    return next(metric for metric in rankers if complete or not metric.traits.per_fold)

@@ -20,6 +20,7 @@ class Bootstrap:
         patients = int(table.groups.max()) + 1
         random = np.random.default_rng(derive_seed(seed, "bootstrap", patients))
         self.blocks = min(patients, _MOST_BLOCKS, max(_FEWEST_BLOCKS, _MOST_COUNTS // len(table.classes) ** 2))
+        self.joins_patients = self.blocks < patients
         self._block_of_row = (random.permutation(patients) % self.blocks)[table.groups]
         drawn = random.integers(self.blocks, size=(MOST_DRAWS, self.blocks))
         drawn += np.arange(MOST_DRAWS)[:, None] * self.blocks

@@ -8,8 +8,9 @@ from decimal import Decimal
 
 import numpy as np
 
-from foldgap.analysis.model import NEGLIGIBLE, Board, ClaimFlag, Replay, Score
+from foldgap.analysis.model import Board, ClaimFlag, Replay
 from foldgap.analysis.results import Result
+from foldgap.analysis.rows import Score
 from foldgap.plan.model import Arm, Cell, Plan
 from foldgap.suite.model import Claim
 
@@ -55,10 +56,10 @@ def _replay(claim: Claim, cell: Cell, board: Board, results: Mapping[Cell, Mappi
     replay = replace(
         replay, first=_first(replayed), lowest=float(repeats.min()), highest=float(repeats.max()), reached=reached
     )
-    return replace(replay, flags=_flags(replay, cell, sign))
+    return replace(replay, flags=_flags(replay, cell, sign, board.negligible[claim.metric]))
 
 
-def _flags(replay: Replay, cell: Cell, sign: int) -> tuple[ClaimFlag, ...]:
+def _flags(replay: Replay, cell: Cell, sign: int, negligible: float) -> tuple[ClaimFlag, ...]:
     claim, mean = replay.claim, replay.replayed.value
     assert mean is not None and replay.reached is not None
     tolerance = claim.tolerance + _ROUNDING
@@ -73,17 +74,17 @@ def _flags(replay: Replay, cell: Cell, sign: int) -> tuple[ClaimFlag, ...]:
         "reproduced": reproduced,
         "inflated": replay.arm == "pre_split" and replay.gap is not None and replay.gap.verdict == "inflated",
         "lucky_split": lucky,
-        "no_better_than_majority": _no_better(replay.honest.value, replay.majority.value, sign),
+        "no_better_than_majority": _no_better(replay.honest.value, replay.majority.value, sign, negligible),
         "not_reproduced": not reproduced and not lucky,
     }
     return tuple(flag for flag, value in holds.items() if value)
 
 
-def _no_better(honest: float | None, majority: float | None, sign: int) -> bool:
+def _no_better(honest: float | None, majority: float | None, sign: int, negligible: float) -> bool:
     # The majority class is perfect by a one-sided metric such as specificity, which says nothing against a model.
     if honest is None or majority is None or majority == (1 if sign > 0 else 0):
         return False
-    return sign * (honest - majority) <= NEGLIGIBLE
+    return sign * (honest - majority) <= negligible
 
 
 def _first(score: Score) -> float | None:

@@ -1,66 +1,68 @@
-"""Paired tests between rows that have the same test rows."""
+"""Paired tests between scores that have the same test rows."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from foldgap.analysis.distributions import holm, t_critical, t_tail
-from foldgap.analysis.measuring import Measured
-from foldgap.analysis.model import NEGLIGIBLE, Comparison
-from foldgap.analysis.spread import Spread, errors_of_differences
-from foldgap.component.table import Floats
+from foldgap.analysis.distributions import t_critical, t_tail
+from foldgap.analysis.measuring import Bench, Measured
+from foldgap.analysis.multiplicity import max_t
+from foldgap.analysis.rows import Comparison
+from foldgap.analysis.spread import Spread, covariance, variances_of_differences
+from foldgap.component.metric import Scorer
+from foldgap.component.table import Ints
 
-_ROUNDING = 1e-12
+ROUNDING = 1e-12
 """Scores that differ by less are equal."""
 
 
 def can_be_paired(first: Spread | None, second: Spread | None) -> bool:
-    if first is None or second is None:
-        return False
-    return [len(each) for each in first.estimates] == [len(each) for each in second.estimates]
+    return first is not None and second is not None and first.shape == second.shape
 
 
-class Pairs:
-    """Every pair of some rows, adjusted by Holm's method over all of them."""
-
-    def __init__(self, measured: Sequence[Measured], sign: int) -> None:
-        spreads = [each.spread for each in measured if each.spread]
-        values = sign * np.array([each.score.value for each in measured], dtype=np.float64)
-        self._method, self._df = spreads[0].method, min(spread.df for spread in spreads)
-        self._differences = values[:, None] - values
-        self._errors = np.maximum(errors_of_differences(spreads), _ROUNDING)
-        upper = np.triu_indices(len(values), 1)
-        differences = np.abs(self._differences[upper])
-        p = np.where(differences > _ROUNDING, 2 * t_tail(differences / self._errors[upper], self._df), 1.0)
-        self._p, self._adjusted = (_symmetric(each, upper, len(values)) for each in (np.minimum(p, 1), holm(p)))
-
-    def against(self, other: int) -> list[Comparison]:
-        """Each row against this one."""
-        differences, errors = self._differences[:, other], self._errors[:, other]
-        reach = t_critical(self._df) * errors
-        # Under a flat prior, the posterior of a difference is the same t distribution (Corani and Benavoli).
-        better, worse = t_tail((NEGLIGIBLE + np.outer([-1, 1], differences)) / errors, self._df)
-        equivalent = np.maximum(1 - better - worse, 0)
-        columns = (differences, differences - reach, differences + reach, self._p[other], self._adjusted[other])
-        rows = np.column_stack([*columns, better, equivalent, worse]).tolist()
-        return [Comparison(*row, method=self._method) for row in rows]  # type: ignore[misc]
+def compare_each(pairs: Sequence[tuple[Measured, Measured]], scorer: Scorer, bench: Bench) -> list[Comparison | None]:
+    """The first of each pair against the second, adjusted over these pairs. None for a pair that cannot be tested."""
+    testable = [pair for pair in pairs if can_be_paired(pair[0].spread, pair[1].spread)]
+    testable = [pair for pair in testable if can_be_paired(pair[0].spread, testable[0][0].spread)]
+    if not testable:
+        return [None] * len(pairs)
+    places = {each: at for at, each in enumerate(dict.fromkeys(each for pair in testable for each in pair))}
+    first, second = np.array([[places[each] for each in pair] for pair in testable]).T
+    found = dict(zip(testable, _family(list(places), first, second, len(testable), scorer, bench), strict=True))
+    return [found.get(pair) for pair in pairs]
 
 
-def compare_each(pairs: Sequence[tuple[Measured, Measured]], sign: int) -> list[Comparison | None]:
-    """The first of each pair against the second, adjusted over these pairs."""
-    found = {
-        place: Pairs(pair, sign).against(1)[0]
-        for place, pair in enumerate(pairs)
-        if can_be_paired(pair[0].spread, pair[1].spread)
-    }
-    adjusted = dict(zip(found, holm(np.array([each.p for each in found.values()])).tolist(), strict=True))
-    return [replace(found[at], adjusted_p=adjusted[at]) if at in found else None for at in range(len(pairs))]
+def compare_with_best(ranked: Sequence[Measured], bench: Bench) -> list[Comparison | None]:
+    """Each score against the first. Any of them could have come first, so the tests are adjusted over all pairs."""
+    testable = [each for each in ranked if can_be_paired(each.spread, ranked[0].spread)]
+    if len(testable) < 2:
+        return [None] * len(ranked)
+    second, first = np.triu_indices(len(testable), 1)
+    tests = _family(testable, first, second, len(testable) - 1, bench.ranking, bench)
+    found = dict(zip(testable[1:], tests, strict=True))
+    return [found.get(each) for each in ranked]
 
 
-def _symmetric(values: Floats, upper: tuple[np.ndarray, ...], size: int) -> Floats:
-    matrix = np.ones((size, size))
-    matrix[upper] = matrix.T[upper] = values
-    return matrix
+def _family(
+    measured: Sequence[Measured], first: Ints, second: Ints, wanted: int, scorer: Scorer, bench: Bench
+) -> list[Comparison]:
+    """Tests `first` against `second`, which are places in `measured`, and returns the first `wanted` of the tests."""
+    spreads = [each.spread for each in measured if each.spread]
+    values = scorer.sign * np.array([each.score.value for each in measured], dtype=np.float64)
+    df = min(spread.df for spread in spreads)
+    variances, factors = variances_of_differences(spreads, first, second)
+    differences, errors = values[first] - values[second], np.maximum(np.sqrt(variances * factors), ROUNDING)
+    p = np.where(np.abs(differences) > ROUNDING, 2 * t_tail(np.abs(differences) / errors, df), 1.0)
+    adjusted = max_t(p, covariance([spread.estimates[0] for spread in spreads]), first, second)
+
+    differences, errors = differences[:wanted], errors[:wanted]
+    reach = t_critical(df) * errors
+    # Under a flat prior, the posterior of a difference is the same t distribution (Corani and Benavoli).
+    better, worse = t_tail((bench.negligible(scorer) + np.outer([-1, 1], differences)) / errors, df)
+    columns = (
+        *(differences, differences - reach, differences + reach, p[:wanted], adjusted[:wanted]),
+        *(better, np.maximum(1 - better - worse, 0), worse, factors[:wanted]),
+    )
+    return [Comparison(*row) for row in np.column_stack(columns).tolist()]

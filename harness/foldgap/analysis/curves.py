@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foldgap.analysis.measuring import Bench
-from foldgap.analysis.model import Curves, Line, Row, RowCurves
+from foldgap.analysis.model import Curves, Line, RowCurves
 from foldgap.analysis.results import Result
+from foldgap.analysis.rows import Row
 from foldgap.analysis.sample import Sample
 from foldgap.component.table import Floats
 from foldgap.plan.model import Cell

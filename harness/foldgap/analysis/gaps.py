@@ -9,7 +9,8 @@ import numpy as np
 
 from foldgap.analysis import dependence
 from foldgap.analysis.distributions import t_critical
-from foldgap.analysis.model import NEGLIGIBLE, Gap, Score, Verdict
+from foldgap.analysis.model import Gap, Verdict
+from foldgap.analysis.rows import Score
 from foldgap.analysis.sample import Sample, mean_of_defined
 from foldgap.analysis.spread import degrees_of_freedom, deviations
 from foldgap.component.metric import Scorer
@@ -32,13 +33,13 @@ def measure_gap(gap: Gap, leaky: Sample, honest: Sample, scorer: Scorer) -> Gap:
         return replace(gap, note="too few test rows for an interval")
     reach, method = found
     low, high = value - reach, value + reach
-    return replace(gap, low=low, high=high, method=method, verdict=verdict(value, low, high))
+    return replace(gap, low=low, high=high, method=method, verdict=verdict(value, low, high, gap.negligible))
 
 
-def verdict(gap: float, low: float, high: float) -> Verdict:
-    if gap > NEGLIGIBLE and low > 0:
+def verdict(gap: float, low: float, high: float, negligible: float) -> Verdict:
+    if gap > negligible and low > 0:
         return "inflated"
-    return "not_inflated" if high < NEGLIGIBLE else "inconclusive"
+    return "not_inflated" if high < negligible else "inconclusive"
 
 
 def _reach(pre: Score, post: Score, leaky: Sample, honest: Sample, scorer: Scorer) -> tuple[float, str] | None:
@@ -52,8 +53,11 @@ def _reach(pre: Score, post: Score, leaky: Sample, honest: Sample, scorer: Score
         draws = min(sample.affordable_draws(scorer) for sample in (leaky, honest))
         shifts = leaky.bootstrap_shifts(scorer, draws) - honest.bootstrap_shifts(scorer, draws)
         if (df := degrees_of_freedom(shifts, honest)) > 0:
-            found.append((_reach_of(shifts, dependence.on_these_rows(honest), df), BY_ROW))
-    return max(found, default=None)
+            factor = dependence.on_these_rows(honest)
+            found.append((_reach_of(shifts, factor, df), f"{BY_ROW} (variance times {factor:g})"))
+    if len(found) == 2:
+        return max(found)[0], f"wider of the {found[0][1]} and the {found[1][1]}"
+    return found[0] if found else None
 
 
 def _reach_of(values: Floats, factor: float, df: int) -> float:

@@ -8,9 +8,10 @@ import numpy as np
 
 from foldgap.analysis.gaps import measure_gap
 from foldgap.analysis.measuring import Bench
-from foldgap.analysis.model import Contamination, Gap, Leak, LeakyWinner, Row
+from foldgap.analysis.model import Contamination, Gap, Leak, LeakyWinner
+from foldgap.analysis.ranking import merit
 from foldgap.analysis.results import Result
-from foldgap.analysis.rows import merit
+from foldgap.analysis.rows import Row
 from foldgap.analysis.sample import Sample
 from foldgap.execute.contact import Contact
 from foldgap.plan.model import Arm, Cell
@@ -18,7 +19,7 @@ from foldgap.store.record import Predictions, Unavailable
 
 
 def check_cell(cell: Cell, arms: Mapping[Arm, Result], bench: Bench) -> Leak:
-    gaps = {scorer.label: _unmeasured_gap(arms, scorer.label) for scorer in bench.scorers}
+    gaps = {scorer.label: _unmeasured_gap(arms, scorer.label, bench.negligible(scorer)) for scorer in bench.scorers}
     before = tuple(map(float, bench.class_counts))
     pre, post = arms["pre_split"].outcome, arms["post_split"].outcome
     if isinstance(pre, Unavailable):
@@ -43,12 +44,13 @@ def leaky_winner(rows: Sequence[Row], leaks: Sequence[Leak], bench: Bench) -> Le
     return LeakyWinner(row, value, changed=row.rank != 1)
 
 
-def _unmeasured_gap(arms: Mapping[Arm, Result], metric: str) -> Gap:
+def _unmeasured_gap(arms: Mapping[Arm, Result], metric: str, negligible: float) -> Gap:
     scores = {arm: result.measured[metric].score for arm, result in arms.items()}
     pre, post = scores["pre_split"], scores["post_split"]
     return Gap(
         pre,
         post,
+        negligible,
         note=next(
             (f"{name}: {each.note}" for name, each in (("pre-split", pre), ("post-split", post)) if each.value is None),
             "",

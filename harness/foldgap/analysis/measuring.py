@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
 from foldgap.analysis.bootstrap import Bootstrap
 from foldgap.analysis.intervals import interval
-from foldgap.analysis.model import Score
+from foldgap.analysis.negligible import negligible_difference
+from foldgap.analysis.rows import Score
 from foldgap.analysis.sample import Sample, mean_of_defined
 from foldgap.analysis.spread import Spread, spread_of
 from foldgap.component.metric import Metric, Scorer
@@ -30,16 +31,18 @@ def mostly_defined(values: Floats) -> bool:
 
 
 class Bench:
-    """What is shared by all that is measured on one dataset."""
+    """What is shared by all that is measured on one board."""
 
-    def __init__(self, table: Table, metrics: tuple[Spec, ...], seed: int) -> None:
+    def __init__(self, table: Table, metrics: tuple[Spec, ...], ranking: Spec, seed: int) -> None:
         self.table = table
         self.scorers = [Metric(spec).on(table) for spec in metrics]
-        self.ranking = self.scorers[0]
+        self.ranking = self.scorers[metrics.index(ranking)]
         internal = table.y[table.side["external"] != 1] if "external" in table.side else table.y
         self.class_counts = np.bincount(internal, minlength=len(table.classes))
         """Of the rows that are split, which those of an external test file are not."""
         self._seed = seed
+        self.negligible = cache(partial(negligible_difference, class_counts=self.class_counts))
+        """For a scorer, the largest difference that is too small to matter."""
 
     @cached_property
     def bootstrap(self) -> Bootstrap:

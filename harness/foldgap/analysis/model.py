@@ -12,99 +12,29 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeAlias
 
+from foldgap.analysis.rows import Comparison, Row, Score
 from foldgap.component.spec import Spec
-from foldgap.component.table import Floats
+from foldgap.component.table import Floats, Ints
 from foldgap.plan.model import Arm, Cell, Loaded
 from foldgap.store.record import Record, Unavailable
 from foldgap.suite.model import Claim
 
-ALPHA = 0.05
-"""The level of every test."""
-NEGLIGIBLE = 0.01
-"""A gap, or a difference between two rows, that is too small to matter."""
-
 Verdict: TypeAlias = Literal["inflated", "not_inflated", "inconclusive"]
-Effect: TypeAlias = Literal["better", "worse", "unclear"]
 ClaimFlag: TypeAlias = Literal[
     "reproduced", "inflated", "lucky_split", "no_better_than_majority", "not_reproduced", "not_checkable"
 ]
 
 
-@dataclass(frozen=True)
-class Score:
-    """One metric of one cell in one arm."""
-
-    value: float | None
-    """The mean over repeats."""
-    low: float | None = None
-    high: float | None = None
-    method: str = ""
-    """How the interval was made, as a phrase: "bootstrap over patients". Empty without an interval."""
-    repeats: tuple[float, ...] = ()
-    """The value in each repeat, in order; NaN where it is undefined."""
-    note: str = ""
-    """Why there is no value or no interval, or what was left out of the value."""
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """A paired test of one row against another, on the same test rows."""
-
-    difference: float
-    """Signed so that positive means that this row is the better one, also for losses."""
-    low: float
-    high: float
-    """The interval of this one difference, not adjusted."""
-    p: float
-    adjusted_p: float
-    """Adjusted for the family that it belongs to; on a board, all pairs of ranked rows."""
-    better: float
-    equivalent: float
-    worse: float
-    """The posterior probabilities that the difference is above, within and below plus or minus NEGLIGIBLE."""
-    method: str
-
-    @property
-    def effect(self) -> Effect:
-        if self.adjusted_p >= ALPHA:
-            return "unclear"
-        return "better" if self.difference > 0 else "worse"
-
-
-@dataclass(frozen=True)
-class ClassScore:
-    name: str
-    rows: float
-    """Its test rows in one repeat, on average."""
-    precision: float | None
-    recall: float | None
-    """Means over repeats, like the metrics of these names."""
-
-
 @dataclass(frozen=True, eq=False)
-class Row:
-    """The honest, post-split result of one cell."""
+class Extent:
+    """The rows that a board's models were trained and tested on."""
 
-    cell: Cell
-    rank: int | None
-    """From 1; equal scores share a rank. None if the cell failed or the ranking metric is n/a."""
-    scores: Mapping[str, Score]
-    failure: str | None = None
-    """Why the cell has no predictions. Every score is then n/a, and the fields below keep their defaults."""
-    against_best: Comparison | None = None
-    """By the ranking metric. None for the best row itself, and where no test is possible."""
-    against_baseline: Comparison | None = None
-    like_best: bool = False
-    """It cannot be told from the best. False for the best row itself and for unranked rows."""
-    confusion: Floats | None = None
-    """Actual by predicted class: the counts of one repeat, on average."""
-    classes: tuple[ClassScore, ...] = ()
-    fits: int = 0
-    seconds: float = 0.0
-    """The mean time of one fit."""
-    counts_before: tuple[float, ...] = ()
-    counts_after: tuple[float, ...] = ()
-    """The mean training rows of each class, before the chain and after it."""
+    tested: Ints
+    """For each class, the different rows that were tested."""
+    trained: Ints
+    """Fits by classes: the training rows, before any chain."""
+    periods: tuple[tuple[float, float], ...]
+    """Where the validator splits by time: the first and last time of each tested period."""
 
 
 @dataclass(frozen=True)
@@ -118,6 +48,9 @@ class Winner:
     candidates: int
     share: float
     """How often the best row was picked again in the bootstrap."""
+    draws: int
+    stretch: float
+    """What each draw's deviation from the score was multiplied by."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,6 +114,8 @@ class Gap:
 
     pre_split: Score
     post_split: Score
+    negligible: float
+    """A gap up to this size is too small to matter."""
     value: float | None = None
     """Signed so that positive flatters, also for losses."""
     low: float | None = None
@@ -252,12 +187,29 @@ class Resampling:
     calibration: Calibration | None
     plain_calibration: Calibration | None
     """None without probabilities."""
+    depends_on_threshold: bool
+    """The ranking metric is one of predicted labels."""
     shifted: float | None
     """The ranking metric of the plain model with its threshold moved to the class shares of its training rows."""
     against_shifted: Comparison | None
     """Resampled against that threshold shift."""
     note: str = ""
     """Why there is no threshold shift."""
+
+    @property
+    def scored_better(self) -> bool:
+        return _is_better(self.ranking.comparison)
+
+    @property
+    def helped(self) -> bool:
+        """It scored better, and not just because its threshold moved."""
+        return self.scored_better and (
+            not self.depends_on_threshold or _is_better(self.against_shifted) or _is_better(self.auc.comparison)
+        )
+
+
+def _is_better(test: Comparison | None) -> bool:
+    return test is not None and test.effect == "better"
 
 
 @dataclass(frozen=True, eq=False)
@@ -266,8 +218,15 @@ class Board:
 
     dataset: Loaded
     validator: Spec
+    ranking: Spec
+    """The metric that ranks this board."""
+    negligible: Mapping[str, float]
+    """For each metric, the largest difference that is too small to matter."""
+    extent: Extent | None
+    """None if every cell failed."""
     rows: tuple[Row, ...]
     """Every cell, the baseline too: the ranked ones, best first, and then the others."""
+    recommended: Row | None
     winner: Winner | None
     """None with fewer than two ranked rows beside the baseline."""
     leaks: tuple[Leak, ...]
@@ -307,9 +266,12 @@ class Ranks:
     """The ranking metric over three or more datasets, under one validator."""
 
     validator: Spec
+    metric: Spec
     datasets: tuple[str, ...]
+    versions: tuple[str, ...]
+    """The datasets that are left out for being versions of one of those."""
     entries: tuple[MeanRank, ...]
-    """Each chain and learner that is ranked on all those datasets, best first."""
+    """Each chain and learner, other than the baseline, that is ranked on all those datasets, best first."""
     statistic: float
     p: float
     """Friedman's test, corrected for ties."""
@@ -319,12 +281,6 @@ class Ranks:
     """The diagram's bars: the first and last place in `entries` of each longest run that cannot be told apart."""
     left_out: tuple[tuple[str, str], ...]
     """The chains and learners that lack a score on some dataset."""
-    compare_pairs: Callable[[], Floats] = field(repr=False)
-
-    @cached_property
-    def pairwise_p(self) -> Floats:
-        """Nemenyi's p-values, entries by entries. Computed on first use."""
-        return self.compare_pairs()
 
 
 @dataclass(frozen=True, eq=False)
@@ -366,7 +322,7 @@ class Analysis:
 
     @property
     def metrics(self) -> tuple[Spec, ...]:
-        """The first one ranks. `spec.traits` has `higher_is_better`, `per_fold` and `uses_positive`."""
+        """`Board.ranking` is one of them."""
         return self.record.plan.suite.metrics
 
     @property

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import pi, sqrt
-from pathlib import Path
+from statistics import mode
 
 import numpy as np
+from scipy.special import chdtrc, ndtr
 
-from foldgap.analysis.model import ALPHA, Board, MeanRank, Ranks
-from foldgap.component.spec import Spec
+from foldgap.analysis.model import Board, MeanRank, Ranks
+from foldgap.analysis.rows import ALPHA
+from foldgap.analysis.versions import are_versions
 from foldgap.component.table import Floats
 
 _FEWEST_DATASETS = 3
@@ -18,13 +20,20 @@ _FEWEST_DATASETS = 3
 def rank_over_datasets(boards: Sequence[Board]) -> Ranks | None:
     """The boards have one validator."""
     # A dataset on which nothing but the baseline was ranked would leave nothing to compare.
-    boards = [board for board in boards if any(row.rank and not row.cell.is_baseline for row in board.rows)]
-    # The tests need independent datasets, so only the first version of each source counts.
-    first: dict[object, Board] = {}
-    boards = [board for board in boards if first.setdefault(_source(board.dataset.spec), board) is board]
+    ranked = [board for board in boards if any(row.rank and not row.cell.is_baseline for row in board.rows)]
+    if len(ranked) < _FEWEST_DATASETS:
+        return None
+    metric = mode(board.ranking for board in ranked)
+    boards, versions = [], []
+    for board in (each for each in ranked if each.ranking is metric):
+        # The tests need independent datasets, so only the first version of each counts.
+        if any(are_versions(board.dataset, earlier.dataset) for earlier in boards):
+            versions.append(board.dataset.label)
+        else:
+            boards.append(board)
     if len(boards) < _FEWEST_DATASETS:
         return None
-    places = [{row.cell.labels[1:3]: row.rank for row in board.rows} for board in boards]
+    places = [{row.cell.labels[1:3]: row.rank for row in board.rows if not row.cell.is_baseline} for board in boards]
     everyone = sorted({name for board in places for name in board})
     names = [name for name in everyone if all(board.get(name) for board in places)]
     if len(names) < 2:
@@ -38,7 +47,9 @@ def rank_over_datasets(boards: Sequence[Board]) -> Ranks | None:
     statistic, p = _friedman(ranks)
     return Ranks(
         validator=boards[0].validator,
+        metric=metric,
         datasets=tuple(board.dataset.label for board in boards),
+        versions=tuple(versions),
         entries=tuple(
             MeanRank(names[at][0], names[at][1], float(mean), float(tail))
             for at, mean, tail in zip(order, means, against_first, strict=True)
@@ -48,17 +59,7 @@ def rank_over_datasets(boards: Sequence[Board]) -> Ranks | None:
         critical_difference=critical,
         groups=_groups(means, critical),
         left_out=tuple(sorted(set(everyone) - set(names))),
-        compare_pairs=lambda: _range_tail(np.abs(means[:, None] - means) / error, len(names)),
     )
-
-
-def _source(dataset: Spec) -> object:
-    """Its file or DataFrame, or else the component with its parameters; `drop_missing` is not one of those."""
-    path = dataset.parameters.get("path")
-    if path is None:
-        return dataset.key
-    sheet = dataset.parameters.get("sheet")
-    return (path.resolve(), sheet) if isinstance(path, Path) else id(path)
 
 
 def _mid_ranks(places: Floats) -> Floats:
@@ -67,8 +68,6 @@ def _mid_ranks(places: Floats) -> Floats:
 
 
 def _friedman(ranks: Floats) -> tuple[float, float]:
-    from scipy.special import chdtrc
-
     entries = ranks.shape[1]
     centred = ranks - (entries + 1) / 2
     if not centred.any():
@@ -79,8 +78,6 @@ def _friedman(ranks: Floats) -> tuple[float, float]:
 
 def _range_tail(ranges: Floats, count: int) -> Floats:
     """The probability that the range of `count` standard normal values is larger."""
-    from scipy.special import ndtr
-
     distinct, inverse = np.unique(ranges.round(12), return_inverse=True)
     largest, step = np.linspace(-9, 9, 361, retstep=True)
     density = np.exp(-(largest**2) / 2) / sqrt(2 * pi)

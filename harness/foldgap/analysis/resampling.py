@@ -10,8 +10,9 @@ import numpy as np
 from foldgap.analysis.calibration import slope_and_intercept
 from foldgap.analysis.comparing import compare_each
 from foldgap.analysis.measuring import Bench, Measured
-from foldgap.analysis.model import Calibration, Resampling, Row, Score, Versus
+from foldgap.analysis.model import Calibration, Resampling, Versus
 from foldgap.analysis.results import Result
+from foldgap.analysis.rows import Row, Score
 from foldgap.component.metric import Metric, Scorer
 from foldgap.component.spec import Spec
 from foldgap.plan.model import Cell
@@ -35,13 +36,13 @@ def judge_resampling(
     found = {row: _diagnose(honest[row.cell], auc, brier, bench) for row in {row for pair in pairs for row in pair}}
     shifted = {plain: _shift_threshold(honest[plain.cell].predictions, bench) for plain in {pair[1] for pair in pairs}}
 
-    def versus(part: str, sign: int) -> list[Versus]:
+    def versus(part: str, scorer: Scorer) -> list[Versus]:
         measured = [(getattr(found[row], part), getattr(found[plain], part)) for row, plain in pairs]
-        tests = zip(measured, compare_each(measured, sign), strict=True)
+        tests = zip(measured, compare_each(measured, scorer, bench), strict=True)
         return [Versus(first.score.value, second.score.value, test) for (first, second), test in tests]
 
-    by_ranking, by_auc = versus("ranking", bench.ranking.sign), versus("auc", 1)
-    by_shift = compare_each([(found[row].ranking, shifted[plain]) for row, plain in pairs], bench.ranking.sign)
+    by_ranking, by_auc = versus("ranking", bench.ranking), versus("auc", auc)
+    by_shift = compare_each([(found[row].ranking, shifted[plain]) for row, plain in pairs], bench.ranking, bench)
     return tuple(
         Resampling(
             row,
@@ -50,6 +51,7 @@ def judge_resampling(
             auc=by_auc[place],
             calibration=found[row].calibration,
             plain_calibration=found[plain].calibration,
+            depends_on_threshold=bench.ranking.needs_labels,
             shifted=shifted[plain].score.value,
             against_shifted=by_shift[place],
             note=shifted[plain].score.note if shifted[plain].score.value is None else "",

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldgap.analysis.measuring import Bench, Measured, mostly_defined
-from foldgap.analysis.model import ClassScore, Score
+from foldgap.analysis.rows import ClassScore, Score
 from foldgap.analysis.sample import Sample, mean_of_defined
 from foldgap.component.table import Floats
 from foldgap.plan.model import Arm, Cell
@@ -21,6 +21,8 @@ class Result:
 
     outcome: Predictions | Unavailable
     measured: Mapping[str, Measured]
+    ranking: Measured
+    """The one of those that ranks the board."""
     confusion: Floats | None = None
     classes: tuple[ClassScore, ...] = ()
 
@@ -33,10 +35,6 @@ class Result:
     def scores(self) -> dict[str, Score]:
         return {label: each.score for label, each in self.measured.items()}
 
-    @property
-    def ranking(self) -> Measured:
-        return next(iter(self.measured.values()))
-
 
 def measure_cell(record: Record, cell: Cell, bench: Bench) -> dict[Arm, Result]:
     return {arm: _measure_arm(record.outcomes[cell, arm], arm, bench) for arm in cell.arms}
@@ -45,13 +43,15 @@ def measure_cell(record: Record, cell: Cell, bench: Bench) -> dict[Arm, Result]:
 def _measure_arm(outcome: Predictions | Unavailable, arm: Arm, bench: Bench) -> Result:
     if isinstance(outcome, Unavailable):
         note = f"failed: {outcome.reason}" if outcome.failed else outcome.reason
-        return Result(outcome, {scorer.label: Measured(Score(None, note=note)) for scorer in bench.scorers})
+        missing = Measured(Score(None, note=note))
+        return Result(outcome, {scorer.label: missing for scorer in bench.scorers}, missing)
     sample = bench.sample(outcome)
     pre_split = arm.startswith("pre_split")
     measured = {scorer.label: bench.measure(sample, scorer, pre_split=pre_split) for scorer in bench.scorers}
+    ranking = measured[bench.ranking.label]
     if arm != "post_split":
-        return Result(outcome, measured)
-    return Result(outcome, measured, sample.confusion, _class_scores(sample, bench.table.classes))
+        return Result(outcome, measured, ranking)
+    return Result(outcome, measured, ranking, sample.confusion, _class_scores(sample, bench.table.classes))
 
 
 def _class_scores(sample: Sample, names: tuple[str, ...]) -> tuple[ClassScore, ...]:

@@ -1,76 +1,143 @@
-"""Ranking a board's cells by their honest scores, and testing them against the best and the baseline."""
+"""One row of a leaderboard, with its scores and its tests. `model` has the conventions."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
 
-from foldgap.analysis.comparing import Pairs, can_be_paired
-from foldgap.analysis.model import Comparison, Row
-from foldgap.analysis.results import Result
+from foldgap.component.table import Floats
 from foldgap.plan.model import Cell
-from foldgap.store.record import Unavailable
+
+ALPHA = 0.05
+"""The level of every test."""
+
+Effect: TypeAlias = Literal["better", "worse", "unclear"]
+Estimator: TypeAlias = Literal["bootstrap", "bootstrap_and_repeats", "bootstrap_or_splits", "corrected_t"]
 
 
-def merit(value: float, sign: int) -> float:
-    """Higher is better, and scores that differ only by rounding are equal."""
-    return round(sign * value, 12)
+@dataclass(frozen=True)
+class Method:
+    """How a variance was estimated, for the methods text."""
+
+    estimator: Estimator
+    draws: int
+    """Of the bootstrap; 0 without one."""
+    blocks: int
+    """How many blocks the bootstrap dealt the patients into; 0 if it drew them singly."""
+    df: int
+    widening: float
+    """What an interval's variance is multiplied by."""
+    test_widening: float | None
+    """The same in a test. None where it is measured for each pair."""
 
 
-def rank_rows(honest: Mapping[Cell, Result], sign: int, untestable: Cell | None) -> tuple[Row, ...]:
-    merits = {
-        cell: merit(value, sign) for cell, result in honest.items() if (value := result.ranking.score.value) is not None
-    }
-    ranked = sorted(merits, key=lambda cell: (-merits[cell], not cell.is_baseline, cell.labels))
-    rank_of: dict[float, int] = {}
-    for rank, cell in enumerate(ranked, start=1):
-        rank_of.setdefault(merits[cell], rank)
-    against_best, against_baseline = _compare([cell for cell in ranked if cell is not untestable], honest, sign)
-    rows = []
-    for cell in ranked:
-        test = against_best.get(cell)
-        rows.append(
-            replace(
-                _row(cell, honest[cell]),
-                rank=rank_of[merits[cell]],
-                against_best=test,
-                against_baseline=against_baseline.get(cell),
-                like_best=cell not in (ranked[0], untestable) and (test is None or test.effect == "unclear"),
-            )
+@dataclass(frozen=True)
+class Score:
+    """One metric of one cell in one arm."""
+
+    value: float | None
+    """The mean over repeats."""
+    low: float | None = None
+    high: float | None = None
+    method: Method | None = None
+    """None without an interval."""
+    repeats: tuple[float, ...] = ()
+    """The value in each repeat, in order; NaN where it is undefined."""
+    note: str = ""
+    """Why there is no value or no interval, or what was left out of the value."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A paired test of one row against another, on the same test rows."""
+
+    difference: float
+    """Signed so that positive means that this row is the better one, also for losses."""
+    low: float
+    high: float
+    """The interval of this one difference, not adjusted."""
+    p: float
+    adjusted_p: float
+    """Adjusted for the family of tests that it belongs to."""
+    better: float
+    equivalent: float
+    worse: float
+    """The posterior probabilities that the difference is a gain, is negligible, and is a loss."""
+    widening: float
+    """What its variance was multiplied by."""
+    plain_p: float | None = None
+    """Nadeau and Bengio's, neither widened nor adjusted. None where that test does not apply."""
+
+    @property
+    def effect(self) -> Effect:
+        if self.adjusted_p >= ALPHA:
+            return "unclear"
+        return "better" if self.difference > 0 else "worse"
+
+    def turned_round(self) -> Comparison:
+        """The other row against this one."""
+        return replace(
+            self, difference=-self.difference, low=-self.high, high=-self.low, better=self.worse, worse=self.better
         )
-    return (*rows, *(_row(cell, result) for cell, result in honest.items() if cell not in merits))
 
 
-def _compare(ranked: list[Cell], honest: Mapping[Cell, Result], sign: int) -> list[dict[Cell, Comparison]]:
-    testable = [cell for cell in ranked if honest[cell].ranking.spread]
-    cells = [
-        cell for cell in testable if can_be_paired(honest[cell].ranking.spread, honest[testable[0]].ranking.spread)
-    ]
-    if len(cells) < 2:
-        return [{}, {}]
-    pairs = Pairs([honest[cell].ranking for cell in cells], sign)
+@dataclass(frozen=True)
+class RiskLevel:
+    """The mean probability of one class beside its share: the positive class, or else the one that is furthest off."""
 
-    def against(other: Cell | None) -> dict[Cell, Comparison]:
-        if other is None or other not in cells:
-            return {}
-        tests = zip(cells, pairs.against(cells.index(other)), strict=True)
-        return {cell: test for cell, test in tests if cell is not other}
-
-    return [against(ranked[0]), against(next((cell for cell in cells if cell.is_baseline), None))]
+    place: int
+    """Among the dataset's classes."""
+    predicted: float
+    observed: float
+    is_off: bool
+    """The two differ clearly, and by enough to matter."""
 
 
-def _row(cell: Cell, result: Result) -> Row:
-    if isinstance(result.outcome, Unavailable):
-        return Row(cell, None, result.scores, failure=result.outcome.reason)
-    predictions = result.outcome
-    return Row(
-        cell,
-        None,
-        result.scores,
-        confusion=result.confusion,
-        classes=result.classes,
-        fits=len(predictions.size),
-        seconds=float(predictions.seconds.mean()),
-        counts_before=tuple(predictions.train_counts.mean(axis=0).tolist()),
-        counts_after=tuple(predictions.fitted_counts.mean(axis=0).tolist()),
-    )
+@dataclass(frozen=True)
+class ClassScore:
+    name: str
+    rows: float
+    """Its test rows in one repeat, on average."""
+    precision: float | None
+    recall: float | None
+    """Means over repeats, like the metrics of these names."""
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """The honest, post-split result of one cell."""
+
+    cell: Cell
+    rank: int | None
+    """From 1; equal scores share a rank. None if the cell failed or the ranking metric is n/a."""
+    scores: Mapping[str, Score]
+    failure: str | None = None
+    """Why the cell has no predictions. Every score is then n/a, and the fields below keep their defaults."""
+    against_best: Comparison | None = None
+    """By the ranking metric. None for the best row itself, and where no test is possible."""
+    against_baseline: Comparison | None = None
+    """Against the majority class, or against `guess`."""
+    guess: float | None = None
+    """What this model's answers would score by chance, where that is harder to beat than the majority class."""
+    like_best: bool = False
+    """It cannot be told from the best. False for the best row itself and for unranked rows."""
+    risk: RiskLevel | None = None
+    """None without probabilities."""
+    confusion: Floats | None = None
+    """Actual by predicted class: the counts of one repeat, on average."""
+    classes: tuple[ClassScore, ...] = ()
+    fits: int = 0
+    seconds: float = 0.0
+    """The mean time of one fit."""
+    counts_before: tuple[float, ...] = ()
+    counts_after: tuple[float, ...] = ()
+    """The mean training rows of each class, before the chain and after it."""
+
+    @property
+    def beats_baseline(self) -> bool:
+        return self.against_baseline is not None and self.against_baseline.effect == "better"
+
+    @property
+    def risks_are_off(self) -> bool:
+        return self.risk is not None and self.risk.is_off

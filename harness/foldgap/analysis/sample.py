@@ -70,7 +70,13 @@ class Sample:
 
     @cached_property
     def tested_blocks(self) -> int:
-        return int(np.count_nonzero(np.bincount(self._blocks)))
+        return int(np.count_nonzero(np.bincount(self.blocks)))
+
+    @cached_property
+    def rarer_blocks(self) -> int:
+        """How many have a test row outside the commonest class."""
+        commonest = self.confusion.sum(axis=1).argmax()
+        return int(np.count_nonzero(np.bincount(self.blocks[self.predictions.actual != commonest])))
 
     @cached_property
     def all_tested(self) -> Floats:
@@ -90,12 +96,15 @@ class Sample:
 
     def values(self, scorer: Scorer, class_weights: Floats | None = None) -> Floats:
         """The metric in each fold if it is a mean over folds, and otherwise in each repeat."""
-        weights = np.ones(self.classes) if class_weights is None else class_weights
         if not scorer.traits.per_fold:
-            return self._values(scorer, self.repeat_starts, weights)
+            return self._values(scorer, self.repeat_starts, class_weights)
         if not self._mixed_folds.any():
             return np.full(self.fits, np.nan)
-        return np.where(self._mixed_folds, self._values(scorer, self.fold_starts, weights), np.nan)
+        return np.where(self._mixed_folds, self._values(scorer, self.fold_starts, class_weights), np.nan)
+
+    def values_by_fit(self, scorer: Scorer) -> Floats:
+        """The metric in each fold, even if it is usually pooled."""
+        return self.values(scorer) if scorer.traits.per_fold else self._values(scorer, self.fold_starts, None)
 
     def by_repeat(self, values: Floats) -> Floats:
         """Each repeat's mean of what `values` returned."""
@@ -139,14 +148,14 @@ class Sample:
         if not scorer.traits.batched:
             starts = starts[:1]  # A plain metric is called for every stretch, so all rows are scored together.
         predictions = self.predictions
-        by_row = weights.take(self._blocks, axis=1)
+        by_row = weights.take(self.blocks, axis=1)
         return mean_of_defined(scorer.of_scores(predictions.actual, predictions.scores, by_row, starts))
 
-    def _values(self, scorer: Scorer, starts: Ints, class_weights: Floats) -> Floats:
+    def _values(self, scorer: Scorer, starts: Ints, class_weights: Floats | None) -> Floats:
+        class_weights = np.ones(self.classes) if class_weights is None else class_weights
         if scorer.needs_labels:
-            counts = (
-                self._count(self._stretch_of_row(starts), len(starts)) if scorer.traits.per_fold else self.confusions
-            )
+            by_repeat = len(starts) == self.repeats
+            counts = self.confusions if by_repeat else self._count(self._stretch_of_row(starts), len(starts))
             return scorer.of_confusions(counts * class_weights[:, None])
         if not scorer.traits.batched and np.ptp(class_weights):
             # A plain metric gets weights as copies of rows, and all rows of a class must get equally many.
@@ -162,12 +171,13 @@ class Sample:
         return np.minimum.reduceat(values, self.fold_starts) != np.maximum.reduceat(values, self.fold_starts)
 
     @cached_property
-    def _blocks(self) -> Ints:
+    def blocks(self) -> Ints:
+        """Each test row's patient, or block of patients, in the bootstrap."""
         return self.bootstrap.blocks_of(self.predictions.anchor)
 
     @cached_property
     def _block_confusions(self) -> Floats:
-        return self._count(self._blocks, self.bootstrap.blocks).reshape(self.bootstrap.blocks, -1)
+        return self._count(self.blocks, self.bootstrap.blocks).reshape(self.bootstrap.blocks, -1)
 
     def _weighted_confusions(self, weights: Floats) -> Floats:
         # Drawn weights and counts are whole numbers, so the product is exact however many threads compute it.

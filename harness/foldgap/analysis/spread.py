@@ -4,23 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from math import sqrt
 
 import numpy as np
 
 from foldgap.analysis import dependence
+from foldgap.analysis.rows import Estimator, Method
 from foldgap.analysis.sample import Sample, mean_of_defined
 from foldgap.component.metric import Scorer
-from foldgap.component.table import Floats
-
-BOOTSTRAP = "bootstrap over patients"
-CORRECTED_T = "Nadeau and Bengio's corrected t distribution"
+from foldgap.component.table import Floats, Ints
 
 # With fewer, the corrected t is needlessly wide.
 _FEWEST_REPEATS, _FEWEST_FITS = 3, 20
-# Fewer rare rows than this are allowed for by the interval's shape.
-_FEWEST_RARER_ROWS = 30
+# Fewer patients of the rarer classes than this are allowed for by the interval's shape.
+_FEWEST_RARER_PATIENTS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,24 +28,31 @@ class Spread:
     """
 
     estimates: tuple[Floats, ...]
-    """The largest counts."""
-    df: int
-    method: str
-    dependence: float
-    """What the variance is multiplied by, unless there is a `disagreement` to go by."""
+    """Rival estimates of the variance, of which the largest is used."""
+    method: Method
     disagreement: Floats | None
-    """The variance between repeated partitions."""
+    """The variance between repeated partitions, by which a test measures the dependence between folds."""
     folds: float
     shifts: Floats | None = None
     """The bootstrap's draws, if it was used."""
 
-    @cached_property
+    @property
+    def df(self) -> int:
+        return self.method.df
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(map(len, self.estimates))
+
+    @property
     def error(self) -> float:
-        variance = max(np.square(each).sum() for each in self.estimates)
-        factor = self.dependence
-        if self.disagreement is not None:
-            factor = float(dependence.measured(variance, np.square(self.disagreement).sum(), self.folds))
-        return sqrt(variance * dependence.of_an_interval(factor))
+        """The standard error for an interval."""
+        return sqrt(max(np.square(each).sum() for each in self.estimates) * self.method.widening)
+
+    def of_a_constant(self) -> Spread:
+        """No variance, in a form that can be paired with this spread."""
+        disagreement = None if self.disagreement is None else 0 * self.disagreement
+        return Spread(tuple(0 * each for each in self.estimates), self.method, disagreement, self.folds)
 
 
 def spread_of(sample: Sample, scorer: Scorer, values: Floats, rows: int | None) -> Spread | None:
@@ -59,28 +63,32 @@ def spread_of(sample: Sample, scorer: Scorer, values: Floats, rows: int | None) 
     repeated = sample.resplits and sample.repeats >= _FEWEST_REPEATS
     by_repeat = sample.by_repeat(values)
     disagreement = deviations(by_repeat) if repeated and not single_splits else None
-    tied = (dependence.assumed(sample), disagreement, sample.fits / sample.repeats)
+
+    def spread(estimator: Estimator, estimates: list[Floats], df: int, shifts: Floats | None = None) -> Spread:
+        in_tests = dependence.assumed(sample) if disagreement is None else None
+        draws, blocks = 0 if shifts is None else len(shifts), sample.bootstrap.blocks * sample.bootstrap.joins_patients
+        method = Method(estimator, draws, blocks, df, dependence.on_these_rows(sample), in_tests)
+        return Spread(tuple(estimates), method, disagreement, sample.fits / sample.repeats, shifts)
+
     if per_fold and repeated and count >= _FEWEST_FITS:
-        return Spread((deviations(values, corrected),), count - 1, CORRECTED_T, *tied)
+        return spread("corrected_t", [deviations(values, corrected)], count - 1)
 
     shifts = sample.bootstrap_shifts(scorer, sample.affordable_draws(scorer))
     if (df := degrees_of_freedom(shifts, sample)) < 1:
         return None
     if single_splits and sample.resplits:
-        estimates = [deviations(shifts), deviations(values, corrected)]
-    else:
-        # Averaging over repeats hides how much one fitted model differs from the next, so that is added back.
-        estimates = [np.concatenate([deviations(shifts), deviations(by_repeat, 1 - 1 / sample.repeats)])]
-        if per_fold:
-            # Drawing within folds cannot see all the variation of a class that has a row or two in each.
-            estimates.append(deviations(values, 1 / count))
-    return Spread(tuple(estimates), df, BOOTSTRAP, *tied, shifts)
+        return spread("bootstrap_or_splits", [deviations(shifts), deviations(values, corrected)], df, shifts)
+    # Averaging over repeats hides how much one fitted model differs from the next, so that is added back.
+    estimates = [np.concatenate([deviations(shifts), deviations(by_repeat, 1 - 1 / sample.repeats)])]
+    if per_fold:
+        # Drawing within folds cannot see all the variation of a class that has a row or two in each.
+        estimates.append(deviations(values, 1 / count))
+    return spread("bootstrap_and_repeats" if sample.repeats > 1 else "bootstrap", estimates, df, shifts)
 
 
 def degrees_of_freedom(shifts: Floats, sample: Sample) -> int:
-    """A standard error is no surer than the draws, the patients, or the rows outside the commonest class."""
-    counts = sample.all_tested.sum(axis=1)
-    rarer = max(_FEWEST_RARER_ROWS, round(counts.sum() - counts.max()))
+    """A standard error is no surer than the draws, the patients, or the patients outside the commonest class."""
+    rarer = max(_FEWEST_RARER_PATIENTS, sample.rarer_blocks)
     return min(int(np.isfinite(shifts).sum()), sample.tested_blocks, rarer) - 1
 
 
@@ -90,24 +98,26 @@ def deviations(values: Floats, factor: float = 1.0) -> Floats:
     return np.where(defined, values - mean_of_defined(values), 0) * sqrt(factor / max(defined.sum() - 1, 1))
 
 
-def errors_of_differences(spreads: Sequence[Spread]) -> Floats:
-    """Spreads by spreads. They share a method."""
+def variances_of_differences(spreads: Sequence[Spread], first: Ints, second: Ints) -> tuple[Floats, Floats]:
+    """For a family of pairs of places in `spreads`: each difference's variance, and what a test multiplies it by."""
+
+    def of_differences(vectors: Sequence[Floats]) -> Floats:
+        products = covariance(vectors)
+        return np.maximum(products[first, first] + products[second, second] - 2 * products[first, second], 0)
+
     by_estimate = zip(*(spread.estimates for spread in spreads), strict=True)
-    variances = np.max([_squared_distances(vectors) for vectors in by_estimate], axis=0)
-    measured = [spread.disagreement for spread in spreads if spread.disagreement is not None]
-    if not measured:
-        return np.sqrt(variances * spreads[0].dependence)
-    factors = dependence.measured(variances, _squared_distances(measured), spreads[0].folds)
+    variances = np.max([of_differences(vectors) for vectors in by_estimate], axis=0)
+    if (assumed := spreads[0].method.test_widening) is not None:
+        return variances, np.full(len(variances), assumed)
+    between_repeats = of_differences([spread.disagreement for spread in spreads if spread.disagreement is not None])
+    factors = dependence.measured(variances, between_repeats, spreads[0].folds)
     # A few repeats measure it roughly, and among many pairs some would get off lightly by chance.
-    pairs = np.sort(factors[np.triu_indices(len(spreads), 1)])
-    return np.sqrt(variances * np.maximum(factors, pairs[len(pairs) // 2]))
+    return variances, np.maximum(factors, np.median(factors))
 
 
-def _squared_distances(vectors: Sequence[Floats]) -> Floats:
+def covariance(vectors: Sequence[Floats]) -> Floats:
     stacked = np.array(vectors)
-    products = stacked @ stacked.T
-    lengths = np.diag(products)
-    return np.maximum(lengths[:, None] + lengths - 2 * products, 0)
+    return stacked @ stacked.T
 
 
 def _tested_for_each_trained(sample: Sample, rows: int | None) -> float:

@@ -41,7 +41,8 @@ def correct_winner(candidates: Sequence[Result], bench: Bench) -> Winner | None:
     # Having been picked cannot have lowered a score: an estimate that says so is noise in the draws.
     corrected = scorer.sign * min(scorer.sign * held_out, scorer.sign * values[0])
     low, high = interval(corrected, float(moves[defined].std(ddof=1)), int(defined.sum()) - 1, scorer, best)
-    return Winner(float(values[0]), float(corrected), low, high, len(candidates), float(np.mean(picks == 0)))
+    share = float(np.mean(picks == 0))
+    return Winner(float(values[0]), float(corrected), low, high, len(candidates), share, draws, stretch)
 
 
 def _shifts(candidate: Result, draws: int, bench: Bench) -> Floats:

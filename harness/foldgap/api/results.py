@@ -29,6 +29,11 @@ class Results:
         return self._frame("scores")
 
     @cached_property
+    def ranking(self) -> DataFrame:
+        """Each cell's rank, its verdicts against the best and the baseline, and whether it is recommended."""
+        return self._frame("ranking").astype({"rank": "Int64"})
+
+    @cached_property
     def leakage(self) -> DataFrame:
         """The gap, its verdict and its evidence, for each checked cell and metric."""
         return self._frame("leakage")
@@ -61,9 +66,8 @@ class Results:
     @property
     def inflated(self) -> list[tuple[str, str, str, str]]:
         """The cells whose ranking metric the leakage check calls inflated."""
-        ranking = self.analysis.record.plan.suite.metrics[0].label
-        leaks = (leak for board in self.analysis.boards for leak in board.leaks)
-        return [leak.cell.labels for leak in leaks if ranking in leak.gaps and leak.gaps[ranking].verdict == "inflated"]
+        gaps = ((leak, leak.gaps[board.ranking.label]) for board in self.analysis.boards for leak in board.leaks)
+        return [leak.cell.labels for leak, gap in gaps if gap.verdict == "inflated"]
 
     @property
     def fits_made(self) -> int:

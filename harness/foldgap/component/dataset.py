@@ -48,6 +48,8 @@ class Dataset:
     """Other spellings that the notes quote, each with its value in the table. Reports withhold both or neither."""
     blanked: Mapping[str, int] = field(default_factory=dict)
     """The texts that the suite calls missing, each with how many patients have it. Reports withhold the rare ones."""
+    time_is_date: bool = False
+    """The table's "time" counts days since 1970."""
 
     @property
     def rows_read(self) -> int:

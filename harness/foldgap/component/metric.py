@@ -65,7 +65,7 @@ class Scorer:
         """Why the latest call gave a NaN, if the metric said so."""
         self._positive = table.positive
         self._classes = len(table.classes)
-        context = [Context(table, derive_seed(spec.key))] if spec.component.takes_context else []
+        context = [Context(table, derive_seed(spec.recipe))] if spec.component.takes_context else []
         self._function = self._guarded(lambda: spec.component(*context, **spec.parameters))
         self._unbuilt = self.failure
 
@@ -124,7 +124,7 @@ class Scorer:
     def _guarded(self, action: Callable[[], Any]) -> Any:
         try:
             return action()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             first_line = str(error).strip().partition("\n")[0]
             self.failure = self.failure or f"the metric raised {type(error).__name__}: {first_line}"
             return None

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from foldgap.analysis.model import Analysis, Board
 from foldgap.report.document import Block, Bullets, Document, Figure, Folded, Paragraph, Section
+from foldgap.report.sections.best import board_findings
 from foldgap.report.sections.claims import claims_section, headline_board
 from foldgap.report.sections.data import data_section
 from foldgap.report.sections.details import details
-from foldgap.report.sections.findings import board_finding, findings, has_overview
+from foldgap.report.sections.findings import findings, has_overview
 from foldgap.report.sections.leaderboard import leaderboard
 from foldgap.report.sections.leakage import leakage_tables
 from foldgap.report.sections.methods import methods_section
@@ -31,13 +32,13 @@ def compose(analysis: Analysis, *, figures: bool, timings: bool = False) -> Docu
         return [drawn.pop((subject, kind)) for kind in kinds if (subject, kind) in drawn]
 
     def board_blocks(board: Board) -> list[Block]:
-        blocks: list[Block] = [Bullets([board_finding(analysis, board)])] if has_overview(analysis) else []
+        blocks: list[Block] = [Bullets(board_findings(analysis, board))] if has_overview(analysis) else []
         blocks += [*leaderboard(analysis, board), *pictures(board, "scores", "sweep", "curves")]
         blocks += details(analysis, board, timings=timings)
         if board.leaks:
-            blocks.append(Section("Leakage check", [*leakage_tables(analysis, board), *pictures(board, "leakage")]))
+            blocks.append(Section("Leakage check", [*leakage_tables(board), *pictures(board, "leakage")]))
         if board.resampling:
-            blocks.append(Section("Did resampling help?", resampling_tables(analysis, board)))
+            blocks.append(Section("Did resampling help?", resampling_tables(board)))
         return blocks
 
     suite = analysis.record.plan.suite

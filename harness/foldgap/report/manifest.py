@@ -28,7 +28,7 @@ def manifest(analysis: Analysis) -> str:
         "metrics": {spec.label: as_data(spec) for spec in suite.metrics},
         "cells": len(plan.cells),
         "failed_cells": len({cell for cell, _, _ in analysis.failures}),
-        "components": {f"{spec.component.kind} {spec.name}": portable(spec.source) for spec in suite.specs()},
+        "components": _components(plan),
         "versions": {portable(name): version for name, version in record.versions.items()},
     }
     return json.dumps(content, indent=2, ensure_ascii=False) + "\n"
@@ -42,6 +42,14 @@ def _suite(plan: Plan) -> dict[str, Any]:
         for entry in entries:
             entry["missing"] = redactor.message(entry["missing"])
     return document
+
+
+def _components(plan: Plan) -> dict[str, str]:
+    """Where two plugins supply one name, both are listed."""
+    sources: dict[str, dict[str, None]] = {}
+    for spec in plan.suite.specs():
+        sources.setdefault(f"{spec.component.kind} {spec.name}", {})[portable(spec.source)] = None
+    return {name: ", ".join(each) for name, each in sources.items()}
 
 
 def _dataset(loaded: Loaded) -> dict[str, Any]:

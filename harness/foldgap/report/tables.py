@@ -27,6 +27,20 @@ def scores_columns(analysis: Analysis) -> Columns:
     return _columns((*_CELL, "arm", "metric", "value", "low", "high", "note"), rows)
 
 
+def ranking_columns(analysis: Analysis) -> Columns:
+    rows = (
+        (
+            *(*row.cell.labels, row.rank),
+            "best" if row is board.best else row.against_best and row.against_best.effect,
+            row.against_baseline and row.against_baseline.effect,
+            row is board.recommended,
+        )
+        for board in analysis.boards
+        for row in board.rows
+    )
+    return _columns((*_CELL, "rank", "against_best", "against_baseline", "recommended"), rows)
+
+
 def leakage_columns(analysis: Analysis) -> Columns:
     leaks = {leak.cell: leak for board in analysis.boards for leak in board.leaks}
     names = (

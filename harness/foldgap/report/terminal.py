@@ -7,7 +7,8 @@ from foldgap.report.document import Block, Bullets, Paragraph, Section, Table, T
 from foldgap.report.render.console import print_blocks
 from foldgap.report.sections.details import fit_time
 from foldgap.report.sections.findings import finding_sentences, has_overview
-from foldgap.report.sections.leaderboard import against_best, overview, rank, setting, top_with_baseline
+from foldgap.report.sections.leaderboard import against_best, overview, rank, top_with_baseline
+from foldgap.report.sections.setting import setting
 from foldgap.report.sections.trouble import failed_cells
 from foldgap.report.wording import (
     NOT_AVAILABLE,
@@ -32,7 +33,7 @@ def print_summary(analysis: Analysis, console: Console) -> None:
 
 
 def _top(analysis: Analysis, board: Board) -> Block:
-    scale, rows = ranking_scale(analysis), top_with_baseline(board, _TOP)
+    scale, rows = ranking_scale(board), top_with_baseline(board, _TOP)
     lines: list[list[Text]] = [
         [
             *(rank(row), model_name(row.cell), scale.number(score.value), scale.interval(score.low, score.high)),
@@ -42,7 +43,7 @@ def _top(analysis: Analysis, board: Board) -> Block:
         for score in [row.scores[scale.label]]
     ]
     table = Table(["#", "Model", scale.label, "95% interval", "", "Fit time"], lines)
-    blocks = [Paragraph(setting(analysis, board), aside=True), table, *_more(len(board.rows) - len(rows), "row")]
+    blocks = [Paragraph(setting(board), aside=True), table, *_more(len(board.rows) - len(rows), "row")]
     return Section(board_name(analysis, board), blocks)
 
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from foldgap.analysis.model import Analysis, Board, Score
+from foldgap.analysis.model import Analysis, Board
+from foldgap.analysis.rows import Row, Score
 from foldgap.component.spec import Spec
 from foldgap.plan.model import Cell
 from foldgap.report.document import Number
@@ -49,6 +50,12 @@ class Scale:
     def amount(self, difference: float) -> str:
         return self.bare(difference) + " points" * self.percent
 
+    def limit(self, difference: float) -> str:
+        """A threshold, with every digit that it has and no more."""
+        if not self.percent:
+            return f"{difference:g}"
+        return f"{100 * difference:g} point" + "s" * (round(difference, 12) != 0.01)
+
     def number(self, value: float | None) -> Number:
         return Number(self.text(value), value)
 
@@ -74,8 +81,13 @@ class Scale:
 RATE, DECIMAL = Scale("", percent=True), Scale("")
 
 
-def ranking_scale(analysis: Analysis) -> Scale:
-    return Scale.of(analysis.metrics[0])
+def ranking_scale(board: Board) -> Scale:
+    return Scale.of(board.ranking)
+
+
+def ranking_labels(boards: Iterable[Board]) -> str:
+    """Boards differ in their ranking metric where a default gave way to the next."""
+    return " or ".join(dict.fromkeys(board.ranking.label for board in boards))
 
 
 def share(value: float) -> str:
@@ -96,6 +108,12 @@ def p_is(p: float) -> str:
 def count(value: float) -> Number:
     """A count, or a mean of counts."""
     return Number(f"{value:,.1f}".removesuffix(".0"), value)
+
+
+def number_range(values: Iterable[float], form: str = ",") -> str:
+    """`3`, or `3 to 5`."""
+    ordered = sorted(values)
+    return " to ".join(dict.fromkeys(format(end, form) for end in (ordered[0], ordered[-1])))
 
 
 def class_counts(counts: Sequence[float]) -> str:
@@ -129,6 +147,11 @@ def cell_columns(cells: Sequence[Cell]) -> list[tuple[str, list[str]]]:
 
 def model_name(cell: Cell) -> str:
     return "the majority class" if cell.is_baseline else paired_name(cell.chain.label, cell.learner.label)
+
+
+def baseline_name(rows: Iterable[Row]) -> str:
+    """What these rows had to beat. Always saying the majority class is one way of guessing."""
+    return "guessing" if any(row.guess is not None for row in rows) else "the majority class"
 
 
 def paired_name(preprocessor: str, learner: str) -> str:

@@ -14,7 +14,8 @@ from foldgap.report.render.html import blocks_to_html, to_html
 from foldgap.report.render.latex import to_latex
 from foldgap.report.render.markdown import to_markdown
 from foldgap.report.sections.findings import findings, has_overview
-from foldgap.report.sections.leaderboard import legend, ranking_table, setting, top_with_baseline
+from foldgap.report.sections.leaderboard import legend, ranking_table, top_with_baseline
+from foldgap.report.sections.setting import setting
 from foldgap.report.sections.trouble import trouble_sections
 from foldgap.report.wording import board_name
 
@@ -25,6 +26,7 @@ def write_report(analysis: Analysis, folder: Path, *, figures: bool, predictions
     files: dict[str, str | Iterable[str]] = {
         **document.figure_files(),
         "scores.csv": to_csv(tables.scores_columns(analysis)),
+        "ranking.csv": to_csv(tables.ranking_columns(analysis)),
         "leakage.csv": to_csv(tables.leakage_columns(analysis)),
         "manifest.json": manifest(analysis),
         "leaderboard.tex": to_latex(_latex_tables(analysis)),
@@ -47,7 +49,7 @@ def leaderboard_html(analysis: Analysis) -> str:
     """The findings and the top rows, without style or script, for a notebook."""
     blocks: list[Block] = findings(analysis)
     for board in () if has_overview(analysis) else analysis.boards:
-        caption = Paragraph([Strong(f"{board_name(analysis, board)}."), f" {setting(analysis, board)}"])
+        caption = Paragraph([Strong(f"{board_name(analysis, board)}."), f" {setting(board)}"])
         blocks += [caption, ranking_table(analysis, board, top_with_baseline(board, 10))]
     blocks += trouble_sections(analysis)
     # These classes keep Jupyter from reading a label such as $x$ as mathematics.
@@ -59,6 +61,6 @@ def _latex_tables(analysis: Analysis) -> Iterator[tuple[str, Table]]:
     for board in analysis.boards:
         table = ranking_table(analysis, board, board.rows)
         split = len(table.header) - len(analysis.metrics) + 1
-        yield f"{board.dataset.label}. {setting(analysis, board)} {legend(board)}", table.pick(range(split))
+        yield f"{board.dataset.label}. {setting(board)} {legend(board)}", table.pick(range(split))
         if others := range(split, len(table.header)):
             yield f"{board_name(analysis, board)}: the other metrics.", table.pick([0, 1, 2, *others])

@@ -9,6 +9,7 @@ from foldgap import Dataset, Floats, Problem, Table
 from foldgap_builtin.files import survival
 from foldgap_builtin.files.categories import categories, identities
 from foldgap_builtin.files.cells import Cells
+from foldgap_builtin.files.dates import holds_dates
 from foldgap_builtin.files.features import Feature, Typing
 from foldgap_builtin.files.grid import Grid
 from foldgap_builtin.files.labels import Labels, read_labels, with_labels_only
@@ -67,6 +68,7 @@ def assemble(grid: Grid, roles: Roles, problems: Problems, excluded: Mapping[str
         set_aside={name: _comparable(grid.columns[name]) for name in roles.drop},
         notes=(*rule, *typing.notes),
         spellings=typing.spellings,
+        time_is_date=roles.time is not None and holds_dates(grid.columns[roles.time]),
     )
 
 

@@ -8,24 +8,20 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from foldgap.analysis.analysing import analyse
-from foldgap.analysis.distributions import holm, t_critical, t_tail
 from foldgap.store.record import Unavailable
-from records import Grid, board_of, centroids, holdout, kfold, normal_table, predict, record_of, row_of
-
-
-@pytest.mark.parametrize("df", [1, 2, 3, 9, 31, 99, 2000, 100_000])
-def test_students_t_is_scipys(df):
-    t = np.array([-30, -2, -0.1, 0, 0.5, 1.96, 5, 12, 30])
-    assert t_tail(t, df) == pytest.approx(stats.t.sf(t, df), rel=1e-8, abs=0)
-    assert t_critical(df) == pytest.approx(stats.t.ppf(0.975, df), rel=1e-8)
-
-
-def test_holm_is_scikit_posthocs():
-    posthocs = pytest.importorskip("scikit_posthocs")
-    groups = np.random.default_rng(0).normal(np.linspace(0, 2, 7)[:, None], size=(7, 15))
-    p, adjusted = (posthocs.posthoc_ttest(groups, p_adjust=how).to_numpy() for how in (None, "holm"))
-    upper = np.triu_indices(7, 1)
-    assert holm(p[upper]) == pytest.approx(adjusted[upper])
+from records import (
+    Grid,
+    board_of,
+    centroids,
+    discriminant,
+    holdout,
+    kfold,
+    normal_table,
+    out_of_bag,
+    predict,
+    record_of,
+    row_of,
+)
 
 
 def learners(table, splits, count):
@@ -49,6 +45,48 @@ def test_between_stable_learners_the_test_is_nadeau_and_bengios():
     corrected = stats.ttest_rel(second, best).statistic / np.sqrt(1 + 25 / 4)
     assert test.p == pytest.approx(2 * stats.t.cdf(corrected, 24))
     assert test.adjusted_p == pytest.approx(test.p), "the largest of three p-values"
+    assert (test.widening, test.plain_p) == pytest.approx((1, test.p))
+
+
+def test_the_plain_p_is_nadeau_and_bengios_for_a_pooled_metric_too():
+    table = normal_table(300, [0.3, 0.9])
+    splits = kfold(table.y, 10)
+    cells = learners(table, splits, 2)
+    test = row_of(board_of(table, splits, cells), "a").against_best
+    by_fold = ((each.actual == each.predicted).reshape(10, -1).mean(axis=1) for each in cells.values())
+    corrected = stats.ttest_rel(*by_fold).statistic / np.sqrt(1 + 10 / 9)
+    assert test.plain_p == pytest.approx(2 * stats.t.sf(abs(corrected), 9))
+    assert test.widening == 2
+
+
+@pytest.mark.parametrize(("splitter", "needs"), [(holdout, None), (out_of_bag, None), (kfold, "site")])
+def test_there_is_no_plain_p_without_random_subsamples(splitter, needs):
+    table = normal_table(200, [0.3, 1.5])
+    splits = splitter(table.y)
+    assert row_of(board_of(table, splits, learners(table, splits, 2), needs=needs), "a").against_best.plain_p is None
+
+
+def test_near_copies_do_not_weaken_the_test_against_the_baseline():
+    table = normal_table(300, [0.25] * 5, seed=3)
+    splits = kfold(table.y, 5, 3)
+    copies = predict(table, splits, partial(discriminant, shrinkage=np.geomspace(0.01, 1, 40)[:, None, None]))
+    alone, crowded = (
+        row_of(
+            board_of(table, splits, {str(at): each for at, each in enumerate(cells)}, metrics=["roc_auc"]), "0"
+        ).against_baseline
+        for cells in (copies[:1], copies)
+    )
+    assert 0.001 < alone.p < 0.2, "the case should be one in which an adjustment shows"
+    assert crowded.adjusted_p == pytest.approx(alone.adjusted_p, rel=0.5)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_best_row_and_the_majority_class_get_one_answer(seed):
+    table = normal_table(200, [0.45] * 8, seed=seed)
+    splits = kfold(table.y, 5, 3, seed)
+    board = board_of(table, splits, learners(table, splits, 8), metrics=["roc_auc"])
+    assert board.best.beats_baseline != board.baseline.like_best
+    assert board.baseline.against_best.difference == -board.best.against_baseline.difference
 
 
 def test_on_one_test_set_it_is_a_little_more_careful_than_the_paired_t_test():
@@ -103,22 +141,22 @@ def test_ranks_over_datasets():
     posthocs = pytest.importorskip("scikit_posthocs")
     analysis = analyse(record_of(*grids(8)))
     [ranks] = analysis.ranks
+    assert sorted(each.learner for each in ranks.entries) == list("abcd"), "the baseline is no method"
     values = np.array(
         [[row_of(board, each.learner).scores["accuracy"].value for each in ranks.entries] for board in analysis.boards]
     )
-    assert any(len(set(each)) < 5 for each in values), "the case should have ties"
+    assert any(len(set(each)) < 4 for each in values), "the case should have ties"
     means = np.array([each.rank for each in ranks.entries])
     assert means == pytest.approx(stats.rankdata(-values, axis=1).mean(axis=0))
     assert (ranks.statistic, ranks.p) == pytest.approx(tuple(stats.friedmanchisquare(*values.T)))
     expected = posthocs.posthoc_nemenyi_friedman(values).to_numpy()
-    assert ranks.pairwise_p == pytest.approx(expected, abs=1e-8)
     assert [each.p_against_first for each in ranks.entries] == pytest.approx(expected[0], abs=1e-8)
-    assert ranks.critical_difference == pytest.approx(stats.studentized_range.ppf(0.95, 5, np.inf) * (30 / 96) ** 0.5)
+    assert ranks.critical_difference == pytest.approx(stats.studentized_range.ppf(0.95, 4, np.inf) * (20 / 96) ** 0.5)
     joined = [
-        [any(first <= min(a, b) <= max(a, b) <= last for first, last in ranks.groups) for a in range(5)]
-        for b in range(5)
+        [any(first <= min(a, b) <= max(a, b) <= last for first, last in ranks.groups) for a in range(4)]
+        for b in range(4)
     ]
-    assert np.array_equal(joined | np.eye(5, dtype=bool), expected >= 0.05)
+    assert np.array_equal(joined | np.eye(4, dtype=bool), expected >= 0.05)
 
 
 def test_ranks_need_three_datasets_and_leave_out_what_failed():
@@ -126,4 +164,4 @@ def test_ranks_need_three_datasets_and_leave_out_what_failed():
     three = list(grids(3))
     three[1].cells["b"] = Unavailable("no", failed=True)
     [ranks] = analyse(record_of(*three)).ranks
-    assert (ranks.left_out, len(ranks.entries)) == ((("none", "b"),), 4)
+    assert (ranks.left_out, len(ranks.entries)) == ((("none", "b"),), 3)

@@ -32,7 +32,7 @@ def leak_of(step, repeats=1, metrics=("roc_auc",), model=neighbours, table=NOISE
     ],
 )
 def test_the_rule(gap, low, high, expected):
-    assert verdict(gap, low, high) == expected
+    assert verdict(gap, low, high, negligible=0.01) == expected
 
 
 def test_five_repeats_are_paired_and_positive_flatters_also_a_loss():
@@ -45,12 +45,12 @@ def test_five_repeats_are_paired_and_positive_flatters_also_a_loss():
 
 def test_fewer_repeats_draw_original_rows():
     gap = leak_of(oversample, 4)[0].gaps["roc_auc"]
-    assert (gap.method, gap.verdict) == (BY_ROW, "inflated")
+    assert (gap.method, gap.verdict) == (f"{BY_ROW} (variance times 1.4)", "inflated")
 
 
 def test_a_step_that_is_the_same_in_every_repeat_draws_rows_too():
     gap = leak_of(select_by_variance, 10, model=centroids, table=normal_table(200, [0] * 100))[0].gaps["roc_auc"]
-    assert gap.method == BY_ROW
+    assert gap.method == f"wider of the {BY_REPEAT} and the {BY_ROW} (variance times 1.4)"
 
 
 def test_a_step_that_changes_nothing_is_not_inflated():

@@ -1,5 +1,6 @@
 """Metrics in scikit-learn's plain style work wherever the built-in ones do."""
 
+import sys
 from dataclasses import replace
 from functools import partial
 
@@ -48,11 +49,35 @@ def test_it_agrees_with_its_built_in_twin(mine, built_in):
     found, expected = row_of(board, "near").scores["mine"], row_of(twin, "near").scores[built_in]
     assert found.value == pytest.approx(expected.value, abs=1e-12)
     assert found.high - found.low == pytest.approx(expected.high - expected.low, rel=0.3)
-    assert all(0 <= row.scores["mine"].low <= row.scores["mine"].high <= 1 for row in board.rows)
+    assert all(row.scores["mine"].low <= row.scores["mine"].value <= row.scores["mine"].high for row in board.rows)
     gap, expected_gap = board.leaks[0].gaps["mine"], twin.leaks[0].gaps[built_in]
     assert (gap.value, gap.class_ratio) == pytest.approx((expected_gap.value, expected_gap.class_ratio), abs=0.03)
     assert board.winner.corrected == pytest.approx(twin.winner.corrected, abs=0.03)
     assert board.resampling[0].ranking.comparison is not None
+
+
+def test_an_interval_may_pass_what_right_answers_score():
+    ratio = plugin(lambda actual, risks: actual.mean() / risks.mean(), needs="probabilities")
+    score = row_of(board_with("accuracy", ratio), "linear").scores["mine"]
+    assert score.low < 1 < score.high
+    assert score.high - score.value == pytest.approx(score.value - score.low)
+
+
+def test_negligible_follows_the_scale():
+    share, percent = (plugin(lambda y, p, unit=unit: unit * np.mean(y == p)) for unit in (1, 100))
+    ranged = plugin(lambda y, p: 100 * np.mean(y == p), bounds=(0, 100))
+    labelled = [metric_spec(each, label) for each, label in [(share, "share"), (percent, "%"), (ranged, "ranged")]]
+    board = board_with(*labelled, "roc_auc", "kappa", "brier")
+    limits, rate = board.negligible, TABLE.y.mean()
+    assert limits["%"] == pytest.approx(100 * limits["share"])
+    assert (limits["ranged"], limits["roc_auc"], limits["kappa"]) == (1, 0.01, 0.02)
+    assert limits["brier"] == pytest.approx(0.02 * rate * (1 - rate), rel=0.02)
+    gaps = board.leaks[0].gaps
+    assert (gaps["%"].negligible, gaps["%"].verdict) == (limits["%"], gaps["share"].verdict)
+
+
+def test_a_metric_that_exits_is_undefined():
+    assert "SystemExit" in board_with("accuracy", plugin(lambda *_: sys.exit(3))).best.scores["mine"].note
 
 
 def raising(actual, predicted):

@@ -7,12 +7,10 @@ from functools import partial
 
 import numpy as np
 import pytest
-from scipy import stats
 from sklearn import metrics as sk
 
 from foldgap import Table
 from foldgap.analysis.analysing import analyse
-from foldgap.analysis.spread import BOOTSTRAP, CORRECTED_T
 from foldgap.store.record import Unavailable
 from records import (
     Grid,
@@ -58,20 +56,20 @@ def test_confusions_pool_a_repeat_and_auc_is_a_mean_over_folds():
 
 
 @pytest.mark.parametrize(
-    ("splits", "auc_method"),
+    ("splits", "of_auc", "of_pooled"),
     [
-        (SPLITS, CORRECTED_T),
-        (holdout(TABLE.y, 25), CORRECTED_T),
-        (out_of_bag(TABLE.y, 25), CORRECTED_T),
-        (kfold(TABLE.y), BOOTSTRAP),
-        (holdout(TABLE.y), BOOTSTRAP),
-        (holdout(TABLE.y, 3), BOOTSTRAP),
-        (holdout(TABLE.y) * 25, BOOTSTRAP),
+        (SPLITS, "corrected_t", "bootstrap_and_repeats"),
+        (holdout(TABLE.y, 25), "corrected_t", "bootstrap_or_splits"),
+        (out_of_bag(TABLE.y, 25), "corrected_t", "bootstrap_or_splits"),
+        (kfold(TABLE.y), "bootstrap", "bootstrap"),
+        (holdout(TABLE.y), "bootstrap", "bootstrap"),
+        (holdout(TABLE.y, 3), "bootstrap_or_splits", "bootstrap_or_splits"),
+        (holdout(TABLE.y) * 25, "bootstrap_and_repeats", "bootstrap_and_repeats"),
     ],
 )
-def test_the_method_follows_from_the_splits(splits, auc_method):
+def test_the_method_follows_from_the_splits(splits, of_auc, of_pooled):
     found = scores(TABLE, splits, centroids, "roc_auc", "mcc", "log_loss")
-    assert [each.method for each in found.values()] == [auc_method, BOOTSTRAP, BOOTSTRAP]
+    assert [each.method.estimator for each in found.values()] == [of_auc, of_pooled, of_pooled]
     assert all(each.low < each.value - 0.01 and each.value + 0.01 < each.high for each in found.values())
 
 
@@ -81,12 +79,23 @@ def test_repeating_one_split_adds_no_certainty():
 
 
 @pytest.mark.parametrize(("rows", "wrong"), [(100, 0), (100, 20), (30_000, 3000)])
-def test_one_test_set_gives_about_wilsons_interval(rows, wrong):
+def test_one_test_set_gives_about_agresti_and_coulls_interval(rows, wrong):
     y = np.arange(rows + 10) % 2
     table = Table.of((y ^ (np.arange(rows + 10) < wrong))[:, None], y)
     found = scores(table, [[(np.arange(rows, rows + 10), np.arange(rows))]], given, "accuracy")["accuracy"]
-    low, high = stats.binomtest(rows - wrong, rows).proportion_ci(method="wilson")
+    share = (rows - wrong + 2) / (rows + 4)  # Their rule of thumb: add two successes and two failures.
+    low, high = np.clip(stats.norm.interval(0.95, share, (share * (1 - share) / (rows + 4)) ** 0.5), 0, 1)
     assert (found.low, found.high) == pytest.approx((low, high), abs=0.1 * (high - low))
+
+
+def test_a_cross_validated_auc_below_chance_reaches_further_up():
+    table = normal_table(200, [0.0], seed=1)
+    splits = kfold(table.y)
+    made = predict(table, splits, centroids)
+    cells = {"it": made, "mirrored": replace(made, scores=made.scores[:, ::-1])}
+    above, _, below = (row.scores["roc_auc"] for row in board_of(table, splits, cells, metrics=["roc_auc"]).rows)
+    assert below.low == pytest.approx(1 - above.high)
+    assert below.high - (1 - above.low) == pytest.approx(min(0.5 - below.value, above.value - above.low))
 
 
 def test_only_a_constant_model_has_a_certain_score():
@@ -114,7 +123,7 @@ def test_undefined_has_a_reason_and_no_rank():
     assert (board.baseline.rank, board.baseline.scores["precision"].value) == (None, None)
     assert board.baseline.scores["precision"].note == 'no row was predicted as "1"'
     assert row_of(board, "svm").scores["brier"].note == "the learner gives no probabilities"
-    assert "no row is tested against it" in board.notes[0]
+    assert row_of(board, "svm").guess == pytest.approx(TABLE.y.mean()), "there is still a baseline to beat"
 
 
 def test_leave_one_out_has_no_auc_of_folds():
@@ -187,13 +196,13 @@ def test_several_classes():
     assert board.curves is None
 
 
-def test_the_analysis_needs_only_numpy():
+def test_the_analysis_imports_nothing_slow():
     code = """
 import sys
 from records import *
 table = normal_table(60, [1.0])
 splits = kfold(table.y, 3)
 board_of(table, splits, dict.fromkeys(["it", ("sample", "it")], predict(table, splits, centroids))).curves
-print([name for name in ("scipy", "pandas", "sklearn") if name in sys.modules])
+print([name for name in ("scipy.stats", "pandas", "sklearn") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-B", "-c", code], cwd=ROOT / "tests", text=True).strip() == "[]"

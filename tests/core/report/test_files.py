@@ -130,14 +130,16 @@ def test_figures_are_bounded_and_include_the_critical_difference_diagram(crowded
 
 def test_tables_without_rows_keep_their_headers(basker):
     empty = replace(basker, boards=(), scores={}, replays=())
-    for make in (tables.scores_columns, tables.leakage_columns, tables.claims_columns, tables.predictions_columns):
+    for make in (
+        getattr(tables, f"{name}_columns") for name in ("scores", "ranking", "leakage", "claims", "predictions")
+    ):
         assert pd.DataFrame(make(empty)).shape == (0, len(make(basker)))
 
 
 def test_writing_imports_nothing_heavy_until_a_figure_is_wanted():
     script = "import sys, foldgap.report.writing, foldgap.report.terminal; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"matplotlib", "pandas", "sklearn", "scipy"} & set(loaded)
+    assert not {"matplotlib", "pandas", "sklearn", "scipy.stats"} & set(loaded)
 
 
 def test_latex_has_every_row_and_metric(basker):

@@ -17,7 +17,7 @@ _MOST_LINES = 20
 
 
 def scores_figure(analysis: Analysis, board: Board, name: str) -> Figure | None:
-    scale, ranked = ranking_scale(analysis), contenders(board)
+    scale, ranked = ranking_scale(board), contenders(board)
     if not (rows := ranked[:_MOST_LINES]):
         return None
     scores = [row.scores[scale.label] for row in rows]
@@ -43,7 +43,7 @@ def scores_figure(analysis: Analysis, board: Board, name: str) -> Figure | None:
 
 
 def leakage_figure(analysis: Analysis, board: Board, name: str) -> Figure | None:
-    scale = ranking_scale(analysis)
+    scale = ranking_scale(board)
     measured = [leak for leak in board.leaks if leak.gaps[scale.label].value is not None]
     if not (leaks := measured[:_MOST_LINES]):
         return None

@@ -10,7 +10,8 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 
-from foldgap.analysis.model import Analysis, Board, Row, Score
+from foldgap.analysis.model import Analysis, Board
+from foldgap.analysis.rows import Row, Score
 from foldgap.plan.model import Cell
 from foldgap.report.document import Figure
 from foldgap.report.figures.canvas import draw, label
@@ -33,7 +34,7 @@ class _Series:
 
 
 def sweep_figure(analysis: Analysis, board: Board, name: str) -> Figure | None:
-    scale, every = ranking_scale(analysis), _series(analysis, board)
+    scale, every = ranking_scale(board), _series(analysis, board)
     if not (shown := every[:_MOST_PANELS]):
         return None
     leaky = {leak.cell: leak.gaps[scale.label].pre_split for leak in board.leaks}

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from foldgap.analysis.model import NEGLIGIBLE, Analysis, Board, ClaimFlag, Replay, Score
+from foldgap.analysis.model import Analysis, Board, ClaimFlag, Replay
+from foldgap.analysis.rows import Score
 from foldgap.component.spec import Spec
 from foldgap.plan.model import Cell
 from foldgap.report.document import Block, Bullets, Folded, Paragraph, Point, Section, Strong, Table, Text, top_rows
@@ -113,7 +114,7 @@ def claims_section(analysis: Analysis) -> list[Block]:
     legend = (
         '"Replayed" follows the source\'s protocol, and "honest" splits before anything is fitted. With repeats, '
         "both are means, with the range in brackets. A claim can earn several verdicts. "
-        f'"No better than the majority class" means that the honest score is within {NEGLIGIBLE} of it, or worse.'
+        '"No better than the majority class" means that the honest score is worse, or better by a negligible amount.'
     )
     common, table = _table(analysis, replays)
     blocks: list[Block] = [Paragraph(" ".join(common))] if common else []

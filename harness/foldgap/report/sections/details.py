@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from foldgap.analysis.model import NEGLIGIBLE, Analysis, Board, Comparison, Row
+from foldgap.analysis.model import Analysis, Board
+from foldgap.analysis.rows import Comparison, Row
 from foldgap.report.document import MOST_ROWS, MOST_SIDE_ROWS, Block, Folded, Number, Paragraph, Table, Text, bounded
 from foldgap.report.settings import as_written
 from foldgap.report.wording import (
@@ -34,7 +35,7 @@ def details(analysis: Analysis, board: Board, *, timings: bool) -> list[Block]:
     top = rows[:MOST_SIDE_ROWS]
     only = f", for the top {len(top)} rows" * (len(top) < len(rows))
     tables = {
-        f"Tests against the best and the baseline{only}": _tests(top, ranking_scale(analysis)),
+        f"Tests against the best and the baseline{only}": _tests(board, top),
         f"Every metric with its 95% interval{only}": _intervals(analysis, top),
         "Confusion matrix, precision and recall by class": _by_class(board, rows),
         "Fit time, class counts and added steps": _fits(board, made, timings),
@@ -53,29 +54,34 @@ def _predictions(analysis: Analysis, row: Row) -> Predictions:
     return outcome
 
 
-def _tests(rows: Sequence[Row], scale: Scale) -> tuple[Table, str]:
+def _tests(board: Board, rows: Sequence[Row]) -> tuple[Table, str]:
+    scale, tested = ranking_scale(board), [row for row in rows if row.against_best or row.against_baseline]
+    tests = [test for row in tested for test in (row.against_best, row.against_baseline) if test]
+    has_plain = any(test.plain_p is not None for test in tests)
+    names = ["Widening", "p", "Adjusted p", *["Nadeau-Bengio p"] * has_plain, "Better / same / worse, %"]
+
     def summary(test: Comparison | None) -> list[Text]:
         if test is None:
-            return [NOT_AVAILABLE] * 3
-        difference = Number(
-            f"{scale.change(test.difference).text} ({scale.span(test.low, test.high)})", test.difference
-        )
+            return [NOT_AVAILABLE] * (1 + len(names))
+        difference = f"{scale.change(test.difference).text} ({scale.span(test.low, test.high)})"
         odds = " / ".join(f"{100 * each:.0f}" for each in (test.better, test.equivalent, test.worse))
-        return [difference, p_value(test.adjusted_p), Number(odds, test.better)]
+        return [
+            *(Number(difference, test.difference), Number(f"{test.widening:.2f}", test.widening)),
+            *(p_value(test.p), p_value(test.adjusted_p)),
+            *[NOT_AVAILABLE if test.plain_p is None else p_value(test.plain_p)] * has_plain,
+            Number(odds, test.better),
+        ]
 
-    header = [
-        name
-        for other in ("best", "baseline")
-        for name in (f"Against {other}", "Adjusted p", "Better / same / worse, %")
-    ]
-    tested = [row for row in rows if row.against_best or row.against_baseline]
     legend = (
-        f"Differences in {scale.label}, signed so that positive favours the row, with unadjusted 95% intervals. The "
-        "p-values are adjusted over all pairs of rows. The Bayesian probabilities count a difference within "
-        f"{scale.amount(NEGLIGIBLE)} as the same."
+        f"Differences in {scale.label}, signed so that positive favours the row, with unadjusted 95% intervals. "
+        '"Widening" is what the variance was multiplied by, and the adjusted p gives the verdict; Methods has both.'
     )
+    if has_plain:
+        legend += " Nadeau and Bengio's p is their test as published, on each fold's score: not widened, not adjusted."
+    negligible = scale.limit(board.negligible[scale.label])
+    legend += f" The Bayesian probabilities count a difference within {negligible} as the same."
     body = [[*cell_names(row.cell), *summary(row.against_best), *summary(row.against_baseline)] for row in tested]
-    return Table([*CELL_HEADER, *header], body), legend
+    return Table([*CELL_HEADER, "Against best", *names, "Against baseline", *names], body), legend
 
 
 def _intervals(analysis: Analysis, rows: Sequence[Row]) -> tuple[Table, str]:
@@ -94,7 +100,7 @@ def _by_class(board: Board, rows: Sequence[Row]) -> tuple[Table, str]:
     classes = board.dataset.data.table.classes
     predicted = classes if len(classes) <= _MOST_CLASSES_IN_A_MATRIX else ()
     shown = rows[: max(1, 2 * MOST_ROWS // len(classes) // max(1, len(predicted) // 4))]
-    legend = "Counts are means over the repeats, and precision and recall are computed from them."
+    legend = "Counts, precision and recall are each worked out for a repeat, and then averaged over the repeats."
     if len(shown) < len(rows):
         legend += f" Only the first {counted(len(shown), 'model')} are shown."
     if len(classes) == 2:

@@ -2,29 +2,32 @@
 
 from collections.abc import Sequence
 
-from foldgap.analysis.model import Analysis, Board, Row
+from foldgap.analysis.model import Analysis, Board
+from foldgap.analysis.rows import Row
 from foldgap.report.document import Block, Bullets, Folded, Number, Paragraph, Strong, Table, Text, bounded
+from foldgap.report.sections.setting import setting
 from foldgap.report.wording import (
     NOT_AVAILABLE,
     Scale,
     board_name,
     cell_columns,
-    counted,
     listed,
     model_name,
     portable,
+    ranking_labels,
     ranking_scale,
     sentence,
     shows_first_repeat,
 )
 
 _SHOWN = 17
+_OR_GUESSING = ", or the model's own answers dealt out at random where that scores better"
 
 
 def leaderboard(analysis: Analysis, board: Board) -> list[Block]:
     top = top_with_baseline(board, _SHOWN)
     rest = [row for row in board.rows if row not in top]
-    blocks: list[Block] = [Paragraph(setting(analysis, board)), ranking_table(analysis, board, top)]
+    blocks: list[Block] = [Paragraph(setting(board)), ranking_table(analysis, board, top)]
     if rest:
         blocks.append(Folded(f"The other {len(rest):,} rows", bounded(ranking_table(analysis, board, rest))))
     blocks.append(Paragraph(legend(board), aside=True))
@@ -41,21 +44,8 @@ def top_with_baseline(board: Board, shown: int) -> list[Row]:
     return [row for at, row in enumerate(board.rows) if at < shown or row.cell.is_baseline]
 
 
-def setting(analysis: Analysis, board: Board) -> str:
-    """What a reader must know to read any of the board's scores."""
-    table, validator, ranking = board.dataset.data.table, board.validator, analysis.metrics[0]
-    repeats = f", mean of {validator.repeats} repeats" * (validator.repeats > 1)
-    order = "" if ranking.traits.higher_is_better else ", lowest first"
-    opening = f"Honest scores on {counted(len(table), 'row')} under {validator.label}{repeats}, ranked by "
-    if table.positive is not None:
-        classes = f'The positive class is "{table.classes[table.positive]}".'
-    else:
-        classes = f"There are {len(table.classes)} classes."
-    return " ".join([f"{opening}{ranking.label}{order}.", classes, *board.notes])
-
-
 def ranking_table(analysis: Analysis, board: Board, rows: Sequence[Row]) -> Table:
-    scale, *others = map(Scale.of, analysis.metrics)
+    scale, others = ranking_scale(board), [Scale.of(each) for each in analysis.metrics if each is not board.ranking]
     scores = [row.scores[scale.label] for row in rows]
     columns: list[tuple[str, Sequence[Text]]] = [
         ("Rank", [rank(row) for row in rows]),
@@ -67,11 +57,13 @@ def ranking_table(analysis: Analysis, board: Board, rows: Sequence[Row]) -> Tabl
         columns.append(("Range", [scale.range(score) for score in scores]))
     if any(shows_first_repeat(row.cell) for row in board.rows):
         columns.append(("First repeat", [scale.first(score) for score in scores]))
-    columns += [
-        ("Against best", [against_best(board, row) for row in rows]),
-        ("Against baseline", [_against_baseline(row) for row in rows]),
-        *((each.label, [each.number(row.scores[each.label].value) for row in rows]) for each in others),
-    ]
+    columns.append(("Against best", [against_best(board, row) for row in rows]))
+    if any(row.guess is not None for row in board.rows):
+        columns.append(("Baseline", ["" if row.cell.is_baseline else _to_beat(board, row) for row in rows]))
+    columns.append(("Against baseline", [_against_baseline(row) for row in rows]))
+    if any(_remark(board, row) for row in board.rows):
+        columns.append(("Note", [_remark(board, row) for row in rows]))
+    columns += [(each.label, [each.number(row.scores[each.label].value) for row in rows]) for each in others]
     return Table.of_columns(columns)
 
 
@@ -80,14 +72,23 @@ def rank(row: Row) -> Number:
 
 
 def overview(analysis: Analysis, *, brief: bool = False) -> Table:
-    """The best model of each board. `brief` fits a terminal."""
+    """The best and the recommended model of each board. `brief` fits a terminal."""
     rows = [_overview_row(analysis, board) for board in analysis.boards]
-    unwanted = {"95% interval", "≈ best", "Inflated"} if brief else set()
+    unwanted = {"95% interval", "Baseline", "≈ best", "Inflated"} if brief else set()
     if not any(board.leaks for board in analysis.boards):
         unwanted.add("Inflated")
-    label = ranking_scale(analysis).label
-    header = ["Dataset", "Best model", label, "95% interval", "Majority class", "Against it", "≈ best", "Inflated"]
+    header = ["Dataset", "Best model", ranking_labels(analysis.boards), "95% interval", "Baseline", "Against baseline"]
+    header += ["≈ best", "Recommended", "Inflated"]
     return Table(header, rows).pick([at for at, name in enumerate(header) if name not in unwanted])
+
+
+def overview_legend(analysis: Analysis) -> str:
+    text = 'Honest scores. "≈ best" counts the other models that cannot be told from the top row of that leaderboard.'
+    guessed = any(row.guess is not None for board in analysis.boards for row in contenders(board)[:1])
+    text += f" The baseline is the majority class{_OR_GUESSING * guessed}."
+    if any(board.leaks for board in analysis.boards):
+        text += ' "Inflated" counts those that preprocessing before the split would flatter.'
+    return text
 
 
 def contenders(board: Board) -> list[Row]:
@@ -96,18 +97,40 @@ def contenders(board: Board) -> list[Row]:
 
 
 def _overview_row(analysis: Analysis, board: Board) -> list[Text]:
-    scale, name = ranking_scale(analysis), board_name(analysis, board)
-    majority = scale.number(board.baseline.scores[scale.label].value)
+    scale, name = ranking_scale(board), board_name(analysis, board)
     inflated = sum(leak.gaps[scale.label].verdict == "inflated" for leak in board.leaks)
     checked = Number(f"{inflated} of {len(board.leaks)}", inflated) if board.leaks else NOT_AVAILABLE
     if not (ranked := contenders(board)):
-        return [name, "none ranked", NOT_AVAILABLE, NOT_AVAILABLE, majority, "", NOT_AVAILABLE, checked]
+        majority = _to_beat(board, board.baseline)
+        return [name, "none ranked", NOT_AVAILABLE, NOT_AVAILABLE, majority, "", NOT_AVAILABLE, "none", checked]
     best, *rest = ranked
     score, alike = best.scores[scale.label], sum(row.like_best for row in rest)
+    if board.ranking is not analysis.metrics[0]:
+        name += f", by {scale.label}"
     return [
-        *(name, model_name(best.cell), scale.number(score.value), scale.interval(score.low, score.high)),
-        *(majority, _against_baseline(best), Number(f"{alike} of {len(rest)}", alike), checked),
+        *(name, model_name(best.cell) + f" ({risk_verdict(board, best)})" * best.risks_are_off),
+        *(scale.number(score.value), scale.interval(score.low, score.high)),
+        *(_to_beat(board, best), _against_baseline(best), Number(f"{alike} of {len(rest)}", alike)),
+        *(model_name(board.recommended.cell) if board.recommended else "none", checked),
     ]
+
+
+def _to_beat(board: Board, row: Row) -> Number:
+    scale = ranking_scale(board)
+    return scale.number(board.baseline.scores[scale.label].value if row.guess is None else row.guess)
+
+
+def risk_verdict(board: Board, row: Row) -> str:
+    """For a row whose risks are off. With more than two classes, one class's excess is another's shortfall."""
+    if row.risk is None or board.dataset.data.table.positive is None:
+        return "risks off"
+    return "risks too high" if row.risk.predicted > row.risk.observed else "risks too low"
+
+
+def _remark(board: Board, row: Row) -> Text:
+    if row is board.recommended:
+        return Strong("recommended", "good")
+    return risk_verdict(board, row) if row.risks_are_off and not row.cell.is_baseline else ""
 
 
 def against_best(board: Board, row: Row) -> Text:
@@ -128,9 +151,13 @@ def _against_baseline(row: Row) -> str:
 
 def legend(board: Board) -> str:
     text = (
-        '"≈ best" marks a row that a corrected paired test cannot tell from the best, and "unclear" one that it '
-        "cannot tell from the baseline, after allowing for all pairs of rows; neither proves that they are equal."
+        '"≈ best" marks a row that a paired test cannot tell from the best, and "unclear" one that it cannot tell from '
+        "the baseline, after allowing for the number of rows; neither proves that they are equal."
     )
+    if any(row.guess is not None for row in board.rows):
+        text += f" A row's baseline is the majority class{_OR_GUESSING}."
+    if any(row.risks_are_off and not row.cell.is_baseline for row in board.rows):
+        text += " A note on risks means that the mean probability of a class clearly differs from its share."
     if board.validator.repeats > 1:
         text += " The range is over repeats."
     if any(shows_first_repeat(row.cell) for row in board.rows):

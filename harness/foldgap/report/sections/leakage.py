@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from foldgap.analysis.model import NEGLIGIBLE, Analysis, Board, Gap, Leak
+from foldgap.analysis.model import Analysis, Board, Gap, Leak
 from foldgap.report.document import (
     MOST_ROWS,
     MOST_SIDE_ROWS,
@@ -30,6 +30,7 @@ from foldgap.report.wording import (
     listed,
     model_name,
     portable,
+    ranking_labels,
     ranking_scale,
     sentence,
     share,
@@ -42,26 +43,26 @@ _SHARES = {"copy": "Copy", "synthetic": "Synthetic", "parent": "Parent", "child"
 
 def leakage_finding(analysis: Analysis, *, explain: bool) -> Text | Point:
     """`explain` is False where a claim's finding has already shown how the leak works."""
-    scale = ranking_scale(analysis)
-    leaks = [(board, leak) for board in analysis.boards for leak in board.leaks]
+    leaks = [(board, leak, leak.gaps[board.ranking.label]) for board in analysis.boards for leak in board.leaks]
     if not leaks:
         if not analysis.record.plan.suite.leakage:
             return "The leakage check was switched off. Every score here is honest: the split came first."
         return "No chain resamples, removes rows or looks at the labels, so there was no leaky protocol to check."
-    measured = [(board, leak) for board, leak in leaks if leak.gaps[scale.label].value is not None]
+    measured = [each for each in leaks if each[2].value is not None]
     if not measured:
-        reason = portable(leaks[0][1].gaps[scale.label].note)
+        reason = portable(leaks[0][2].note)
         return [Strong("Leakage could not be measured"), sentence(f": {reason}" if reason else "")]
-    verdicts = [leak.gaps[scale.label].verdict for _, leak in measured]
-    inflated = [pair for pair, verdict in zip(measured, verdicts, strict=True) if verdict == "inflated"]
-    board, worst = max(inflated or measured, key=lambda pair: pair[1].gaps[scale.label].value or 0)
-    gap, checked = worst.gaps[scale.label], f"{counted(len(measured), 'model')} checked"
+    verdicts = [gap.verdict for _, _, gap in measured]
+    inflated = [each for each in measured if each[2].verdict == "inflated"]
+    board, worst, gap = max(inflated or measured, key=lambda each: each[2].value or 0)
+    scale, checked = ranking_scale(board), f"{counted(len(measured), 'model')} checked"
     if inflated:
         lead = Strong(f"Preprocessing before the split would inflate {len(inflated):,} of {checked}.", "bad")
     elif unsure := verdicts.count("inconclusive"):
         lead = Strong(f"The leakage check is inconclusive for {unsure:,} of {checked}, and finds none inflated.")
     else:
-        lead = Strong(f"Preprocessing before the split would not inflate {scale.label} ({checked}).", "good")
+        metrics = ranking_labels(board for board, _, _ in measured)
+        lead = Strong(f"Preprocessing before the split would not inflate {metrics} ({checked}).", "good")
     where = f" on {board_name(analysis, board)}" * (len(analysis.boards) > 1)
     largest = (
         f"{'Their' if inflated else 'The'} largest gap is {scale.amount(gap.value or 0)}, "
@@ -69,16 +70,16 @@ def leakage_finding(analysis: Analysis, *, explain: bool) -> Text | Point:
         f"against an honest {scale.text(gap.post_split.value)}."
     )
     why = causes(worst, gap, scale) if inflated and explain else []
-    return Point([lead, " ", largest], [*why, _changed_winners(analysis, scale), _other_metrics(analysis, scale)])
+    return Point([lead, " ", largest], [*why, _changed_winners(analysis), _other_metrics(analysis)])
 
 
 def causes(leak: Leak, gap: Gap, scale: Scale) -> list[str]:
     """Why the pre-split score is too high, from the evidence."""
     sentences = [_contact(leak)]
-    if gap.class_ratio is not None and gap.value and gap.class_ratio > max(NEGLIGIBLE, gap.value / 10):
+    if gap.class_ratio is not None and gap.value and gap.class_ratio > max(gap.negligible, gap.value / 10):
         sentences.append(f"The changed class ratio alone is worth {scale.amount(gap.class_ratio)}.")
     leaky, honest = _controls(gap)
-    if leaky is not None and honest is not None and abs(leaky - honest) > NEGLIGIBLE:
+    if leaky is not None and honest is not None and abs(leaky - honest) > gap.negligible:
         sentences.append(
             f"On shuffled labels, where there is nothing to learn, the leaky protocol scores {scale.text(leaky)} "
             f"and the honest one {scale.text(honest)}."
@@ -114,18 +115,20 @@ def _contact(leak: Leak) -> str:
     return "Why: no test row is in training, but the chain has seen the test rows' labels."
 
 
-def _other_metrics(analysis: Analysis, scale: Scale) -> str:
-    leaks = (leak for board in analysis.boards for leak in board.leaks if leak.gaps[scale.label].verdict != "inflated")
+def _other_metrics(analysis: Analysis) -> str:
+    boards = [board for board in analysis.boards if board.leaks]
+    leaks = (leak for board in boards for leak in board.leaks if leak.gaps[board.ranking.label].verdict != "inflated")
     inflated = [[name for name, gap in leak.gaps.items() if gap.verdict == "inflated"] for leak in leaks]
     if not (models := sum(map(bool, inflated))):
         return ""
     metrics = listed(dict.fromkeys(name for names in inflated for name in names), 3)
-    return f"Beyond {scale.label}, other metrics would be inflated for {counted(models, 'other model')}: {metrics}."
+    others = f"{counted(models, 'model')} whose {ranking_labels(boards)} is not called inflated"
+    return f"For {others}, another metric is: {metrics}."
 
 
-def _changed_winners(analysis: Analysis, scale: Scale) -> str:
+def _changed_winners(analysis: Analysis) -> str:
     if len(analysis.boards) == 1:
-        return _winner(analysis.boards[0], scale)
+        return _winner(analysis.boards[0])
     winners = [board.leaky_winner for board in analysis.boards if board.leaky_winner]
     changed = sum(winner.changed for winner in winners)
     if not changed:
@@ -133,21 +136,22 @@ def _changed_winners(analysis: Analysis, scale: Scale) -> str:
     return f"The leaky protocol would pick another winner in {changed} of {counted(len(winners), 'leaderboard')}."
 
 
-def _winner(board: Board, scale: Scale) -> str:
+def _winner(board: Board) -> str:
     if (winner := board.leaky_winner) is None:
         return ""
     if not winner.changed:
         return "The leaky protocol would pick the same winner."
     honest = f"whose honest rank is {winner.row.rank}" if winner.row.rank else "which has no honest score"
-    return f"The leaky protocol would pick {model_name(winner.row.cell)}, at {scale.text(winner.value)}, {honest}."
+    score = ranking_scale(board).text(winner.value)
+    return f"The leaky protocol would pick {model_name(winner.row.cell)}, at {score}, {honest}."
 
 
-def leakage_tables(analysis: Analysis, board: Board) -> list[Block]:
-    scale = ranking_scale(analysis)
+def leakage_tables(board: Board) -> list[Block]:
+    scale = ranking_scale(board)
     gaps = [leak.gaps[scale.label] for leak in board.leaks]
     opening = (
         f'The same models, scored by {scale.label} in two ways. "Pre-split" applies the chain to all rows and then '
-        f'splits them; it is never ranked. "Post-split" is the honest score. {_winner(board, scale)}'
+        f'splits them; it is never ranked. "Post-split" is the honest score. {_winner(board)}'
     )
     legend = (
         f"A positive gap{', in points,' * scale.percent} flatters the model. Its interval says how it varies over "

@@ -1,11 +1,14 @@
 """A methods text made from what ran, with credits and versions."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from foldgap.analysis.model import ALPHA, NEGLIGIBLE, Analysis
+from foldgap.analysis.model import Analysis
+from foldgap.component.definition import KINDS
 from foldgap.component.spec import Spec
+from foldgap.plan.model import Loaded
 from foldgap.report.document import Block, Bullets, Folded, Paragraph, Section, Strong, Table, Text, bounded
+from foldgap.report.sections.statistics import statistics_paragraphs
 from foldgap.report.settings import described
 from foldgap.report.wording import counted, listed, portable, sentence
 from foldgap.store.record import Predictions
@@ -17,7 +20,7 @@ def methods_section(analysis: Analysis) -> Section:
     record = analysis.record
     blocks: list[Block] = []
     if analysis.boards:
-        blocks += [Paragraph(" ".join(part(analysis))) for part in (_design, _statistics)]
+        blocks += map(Paragraph, [" ".join(_design(analysis)), *statistics_paragraphs(analysis)])
     blocks.append(Paragraph(f"The suite's seed is {record.plan.suite.seed}. {_software(analysis)}"))
     credited: dict[str, list[str]] = {}
     for each in record.plan.datasets:
@@ -39,7 +42,7 @@ def _software(analysis: Analysis) -> str:
 
 def _design(analysis: Analysis) -> Iterator[str]:
     plan, suite = analysis.record.plan, analysis.record.plan.suite
-    datasets = listed(f"{each.label} ({counted(len(each.data.table), 'row')})" for each in plan.datasets)
+    datasets = listed(f"{each.label} ({_size(each)})" for each in plan.datasets)
     families = Counter(spec.family or spec.label for spec in suite.learners)
     learners = listed((name + f" (in {size:,} settings)" * (size > 1) for name, size in families.items()), 12)
     yield f"We compared {learners} with the majority class on {datasets}."
@@ -52,7 +55,9 @@ def _design(analysis: Analysis) -> Iterator[str]:
         yield f"Preprocessing was by {counted(len(suite.chains), 'chain')}: {named}."
     for spec in suite.validators:
         yield sentence(f"Validation was by {described(spec, defaults=True)}: {spec.component.summary or spec.label}")
-    yield "All ranked models shared the same splits, and their every step was fitted on training rows only."
+    yield "The models of a leaderboard shared the same splits, and their every step was fitted on training rows only."
+    fitted = (each for spec in (*suite.steps, *suite.learners) for each in spec.walk())
+    yield from dict.fromkeys(filter(None, map(_inner_splits, fitted)))
     if grouped := [each.label for each in plan.datasets if each.data.id_column]:
         yield f"In {listed(grouped)}, the rows of one patient stayed on one side of every split."
     outcomes = analysis.record.outcomes.items()
@@ -64,39 +69,25 @@ def _design(analysis: Analysis) -> Iterator[str]:
         yield f"Where a step or learner needed it, {step} was added inside the folds ({listed(needing)})."
 
 
-def _statistics(analysis: Analysis) -> Iterator[str]:
-    rows = [row for board in analysis.boards for row in board.rows]
-    for per_fold, how in [(False, "pooled over the folds of a repeat"), (True, "averaged over folds")]:
-        if names := [metric.label for metric in analysis.metrics if metric.traits.per_fold == per_fold]:
-            yield f"Scores for {listed(names, len(names))} were {how}."
-    if any(board.validator.repeats > 1 for board in analysis.boards):
-        yield "Repeats were then averaged."
-    if methods := _distinct(score.method for row in rows for score in row.scores.values()):
-        yield f"Intervals are at 95% ({methods})."
-    if methods := _distinct(row.against_best.method for row in rows if row.against_best):
-        yield (
-            f"Models were compared on {analysis.metrics[0].label} by paired tests at the {ALPHA} level ({methods}), "
-            "adjusted over all pairs, because the best was itself picked."
-        )
-    if any(board.winner for board in analysis.boards):
-        yield "The best score was corrected for that pick by bootstrapping the selection (BBC-CV, Tsamardinos et al.)."
-    if analysis.ranks:
-        yield "Mean ranks over datasets were compared by Friedman's and Nemenyi's tests."
-    if gaps := [gap for board in analysis.boards for leak in board.leaks for gap in leak.gaps.values()]:
-        methods = _distinct(gap.method for gap in gaps)
-        yield (
-            "To measure leakage, each chain that changes rows or uses the labels was also applied to all rows before "
-            f"the split. A score is called inflated when the gap exceeds {NEGLIGIBLE} and its interval"
-            f"{f' ({methods})' * bool(methods)} excludes 0, "
-            f"and not inflated when the interval lies below {NEGLIGIBLE}."
-        )
-        if any(gap.pre_split_shuffled for gap in gaps):
-            repeats = counted(analysis.record.plan.suite.controls, "repeat")
-            yield f"As a control, both protocols also ran on shuffled labels ({repeats})."
+def _size(dataset: Loaded) -> str:
+    table = dataset.data.table
+    external = int(table.side["external"].sum()) if "external" in table.side else 0
+    return counted(len(table) - external, "row") + f", and {external:,} more in a test file" * bool(external)
 
 
-def _distinct(phrases: Iterable[str]) -> str:
-    return "; ".join(dict.fromkeys(filter(None, phrases)))
+def _inner_splits(spec: Spec) -> str:
+    """What a component that splits its training rows, such as a tuner, did with them."""
+    inside = {kind: [each for each in spec.nested() if each.component.kind == kind] for kind in KINDS}
+    if not inside["validator"]:
+        return ""
+    text = f"{spec.family or spec.label} split each training set again, by "
+    text += listed(described(each, defaults=True) for each in inside["validator"])
+    if spec.refits_chain:
+        text += ", refitting the chain in each inner split"
+    if inside["metric"]:
+        metrics = listed(map(described, inside["metric"]))
+        text += f", and judged {listed((each.label for each in inside['learner']), 8)} by {metrics}"
+    return f"{text}."
 
 
 def _components(analysis: Analysis) -> Table:

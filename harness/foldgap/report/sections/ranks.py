@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from foldgap.analysis.model import ALPHA, Analysis, MeanRank, Ranks
+from foldgap.analysis.model import Analysis, MeanRank, Ranks
+from foldgap.analysis.rows import ALPHA
 from foldgap.report.document import MOST_ROWS, Block, Number, Paragraph, Section, Strong, Table, Text, top_rows
 from foldgap.report.wording import CELL_HEADER, listed, p_is, p_value, paired_name
 
@@ -13,7 +14,7 @@ def ranks_finding(analysis: Analysis, ranks: Ranks) -> Text:
     friedman = f"Friedman's test, {p_is(ranks.p)}"
     if ranks.p >= ALPHA:
         best = f"The best mean rank is {first.rank:.2f}, for {entry_name(first)}."
-        return [Strong(f"{scope}, no model is consistently ahead"), f" ({friedman}). {best}"]
+        return [Strong(f"{scope}, no model is shown to be consistently ahead"), f" ({friedman}). {best}"]
     behind = sum(each.p_against_first < ALPHA for each in rest)
     return [
         Strong(f"{scope}, {entry_name(first)} has the best mean rank"),
@@ -23,8 +24,8 @@ def ranks_finding(analysis: Analysis, ranks: Ranks) -> Text:
 
 def ranks_section(analysis: Analysis, ranks: Ranks, figures: Sequence[Block]) -> Section:
     opening = (
-        f"Mean ranks by {analysis.metrics[0].label} over {listed(ranks.datasets)}. Friedman's statistic is "
-        f"{ranks.statistic:.2f} ({p_is(ranks.p)}). By Nemenyi's test, mean ranks differ when they are more than "
+        f"Mean ranks by {ranks.metric.label} over {listed(ranks.datasets)}, without the baseline. Friedman's statistic "
+        f"is {ranks.statistic:.2f} ({p_is(ranks.p)}). By Nemenyi's test, mean ranks differ when they are more than "
         f"{ranks.critical_difference:.2f} apart. Both tests take the datasets to be independent."
     )
     rows: list[list[Text]] = [
@@ -33,6 +34,10 @@ def ranks_section(analysis: Analysis, ranks: Ranks, figures: Sequence[Block]) ->
     ]
     table = Table([*CELL_HEADER, "Mean rank", "p against the first"], rows)
     blocks = [Paragraph(opening), *figures, *top_rows(table, 10, most=MOST_ROWS)]
+    if ranks.versions:
+        blocks.append(
+            Paragraph(f"Left out, as versions of a dataset that counts: {listed(ranks.versions)}.", aside=True)
+        )
     if ranks.left_out:
         names = listed(paired_name(*pair) for pair in ranks.left_out)
         blocks.append(Paragraph(f"Left out, for lack of a score on some dataset: {names}.", aside=True))

@@ -1,6 +1,7 @@
 """Did resampling help? Each resampling chain beside the same chain without its samplers."""
 
-from foldgap.analysis.model import Analysis, Board, Calibration, Comparison, Resampling
+from foldgap.analysis.model import Analysis, Board, Calibration, Resampling
+from foldgap.analysis.rows import Comparison
 from foldgap.report.document import (
     MOST_SIDE_ROWS,
     Block,
@@ -22,6 +23,7 @@ from foldgap.report.wording import (
     cell_names,
     counted,
     model_name,
+    ranking_labels,
     ranking_scale,
     sentence,
 )
@@ -29,53 +31,67 @@ from foldgap.report.wording import (
 _SHOWN = 8
 
 
-def resampling_finding(analysis: Analysis) -> Text | Point | None:
-    scale = ranking_scale(analysis)
-    tested = [
-        (each.ranking.comparison, each, board)
-        for board in analysis.boards
-        for each in board.resampling
-        if each.ranking.comparison
-    ]
-    if not tested:
+def resampling_finding(analysis: Analysis) -> Point | None:
+    judged = [(each, board) for board in analysis.boards for each in board.resampling if each.ranking.comparison]
+    if not judged:
         return None
-    helped = [entry for entry in tested if entry[0].effect == "better"]
-    hurt = sum(test.effect == "worse" for test, _, _ in tested)
-    total = counted(len(tested), "comparison")
-    if not helped:
-        higher, lower = (sum(sign * test.difference > 0 for test, _, _ in tested) for sign in (1, -1))
-        lead = Strong("Resampling did not help." if hurt or not higher else "Resampling did not clearly help.")
-        outcome = f"better in {higher or 'none'} and worse in {lower or 'none'} of {total}"
-        clear = f"{hurt:,} of the losses and none of the gains" if hurt else "none of these"
-        return [lead, f" Against the same chain without it, honest {scale.label} was {outcome}; tests confirm {clear}."]
-    _, most, board = max(helped, key=lambda entry: entry[0].difference)
-    where = f" on {board_name(analysis, board)}" * (len(analysis.boards) > 1)
-    sentences = [
-        f"The largest gain is for {model_name(most.row.cell)}{where}: {scale.text(most.ranking.resampled)} "
-        f"against {scale.text(most.ranking.plain)} without it."
-    ]
-    if most.shifted is not None:
-        sentences.append(f"Moving the decision threshold instead gives {scale.text(most.shifted)}.")
-    if aucs := [each.auc.comparison.effect for _, each, _ in tested if each.auc.comparison]:
-        sentences.append(f"AUC was clearly better in {aucs.count('better') or 'none'} of {len(aucs):,}.")
-    lead = Strong(
-        f"Resampling improved {scale.label} in {len(helped):,} of {total}{f', and hurt in {hurt:,}' * bool(hurt)}."
+    tests = [each.ranking.comparison for each, _ in judged if each.ranking.comparison]
+    higher, lower = (sum(sign * round(test.difference, 12) > 0 for test in tests) for sign in (1, -1))
+    gains, losses = (sum(test.effect == effect for test in tests) for effect in ("better", "worse"))
+    helped, total = [pair for pair in judged if pair[0].helped], counted(len(tests), "comparison")
+    if helped:
+        lead = f"Resampling helped in {len(helped):,} of {total}."
+    else:
+        lead = "Resampling did not clearly help." if higher else "Resampling did not help."
+    tally = (
+        f" Against the same chain without it, honest {ranking_labels(board for _, board in judged)} was better in "
+        f"{_confirmed(higher, gains)} and worse in {_confirmed(lower, losses)}{f' of {total}' * (not helped)}."
     )
-    return Point([lead, " ", sentences[0]], sentences[1:])
+    details = []
+    if moved := gains - len(helped):
+        details.append(
+            f"{moved:,} of the clear gains may be no more than a moved decision threshold: AUC is not clearly higher, "
+            "and the model is not shown to beat the plain one with its threshold shifted."
+        )
+    if clear := helped or [pair for pair in judged if pair[0].scored_better]:
+        most, board = max(clear, key=lambda pair: abs((pair[0].ranking.resampled or 0) - (pair[0].ranking.plain or 0)))
+        details.append(_largest_gain(analysis, board, most))
+    return Point([Strong(lead), tally], details)
 
 
-def resampling_tables(analysis: Analysis, board: Board) -> list[Block]:
-    scale = ranking_scale(analysis)
+def _confirmed(number: int, clear: int) -> str:
+    return f"{number:,} ({clear or 'none'} clearly)" if number else "none"
+
+
+def _largest_gain(analysis: Analysis, board: Board, most: Resampling) -> str:
+    scale, where = ranking_scale(board), f" on {board_name(analysis, board)}" * (len(analysis.boards) > 1)
+    shifted = "" if most.shifted is None else f", and {scale.text(most.shifted)} with a shifted threshold instead"
+    return (
+        f"The largest {'gain where it helped' if most.helped else 'clear gain'} is for {model_name(most.row.cell)}"
+        f"{where}: {scale.text(most.ranking.resampled)}, against {scale.text(most.ranking.plain)} without it{shifted}."
+    )
+
+
+def resampling_tables(board: Board) -> list[Block]:
+    scale = ranking_scale(board)
     header = [*CELL_HEADER, "With", "Without", "Gain", "Effect", "Threshold shift", "Against shift"]
-    effects = Table(
-        [*header, "AUC with", "AUC without", "Effect on AUC"], [_effect_row(each, scale) for each in board.resampling]
-    )
-    opening = (
-        f"Honest {scale.label} with each chain's samplers and without them. The threshold shift is the plain model, "
-        "with its decision threshold moved to the class shares of its training rows."
-    )
+    header += ["AUC with", "AUC without", "Effect on AUC", "Helped"]
+    effects = Table(header, [_effect_row(each, scale) for each in board.resampling])
+    opening = f"Honest {scale.label} with each chain's samplers and without them."
+    if board.resampling[0].depends_on_threshold:
+        opening += (
+            " The threshold shift is the plain model, with its decision threshold moved to the class shares of its "
+            "training rows. Resampling helped where it is clearly better than the plain model, and also clearly beats "
+            "that shift or gains AUC."
+        )
+        notes = dict.fromkeys(each.note for each in board.resampling if each.note)
+    else:
+        notes = {}
+        effects = effects.pick([at for at, name in enumerate(header) if "shift" not in name])
+    if all(each.auc.resampled == each.ranking.resampled for each in board.resampling):  # AUC is what ranks.
+        effects = effects.pick([at for at, name in enumerate(effects.header) if "AUC" not in name])
     blocks = [Paragraph(opening), *top_rows(effects, _SHOWN, most=MOST_SIDE_ROWS)]
-    if notes := dict.fromkeys(each.note for each in board.resampling if each.note):
+    if notes:
         blocks.append(Paragraph(sentence(f"Where the threshold shift is n/a: {'; '.join(notes)}"), aside=True))
     return [*blocks, *_calibration(board)]
 
@@ -89,6 +105,7 @@ def _effect_row(each: Resampling, scale: Scale) -> list[Text]:
         *(scale.number(each.shifted), _effect(each.against_shifted)),
         *map(DECIMAL.number, (each.auc.resampled, each.auc.plain)),
         _effect(each.auc.comparison),
+        "yes" if each.helped else "not shown",
     ]
 
 
