@@ -83,5 +83,5 @@ def test_unique_ids_give_the_same_leakage_as_no_ids():
 def test_noise_does_not_beat_a_majority_class_that_pooling_has_pushed_to_zero():
     results = foldgap.run(noise_suite(noise_frame(rows=80), validators=["leave_one_out"], metrics=["roc_auc_pooled"]))
     assert results.scores.query("learner == 'majority'")["value"].item() == 0
-    assert "could not be tested against the majority class" in results.markdown
+    assert "does not clearly beat guessing" in results.markdown
     assert "It beats" not in results.markdown

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 WITHHELD = f"[{OTHER}]"
 _MESSAGES = {"note", "notes", "reason", "failure", "remarks", "evidence", "left_out", "details"}
-_TALLIES = {"warnings", "dropped"}
+_TALLIES = {"warnings", "warned_by", "dropped"}
 """The fields, of any class, that hold free text; and those that count it."""
 _ORDINARY = re.compile(
     r"[\W_]*|[a-z]|[-+.\d]{1,4}|no|not|none|yes|true|false|other|unknown|missing|na|n/a|nan", re.IGNORECASE | re.ASCII

@@ -64,6 +64,7 @@ REFERENCES = {
     "balanced_accuracy": of_labels(sk.balanced_accuracy_score),
     "precision": positive_or_macro(sk.precision_score),
     "recall": positive_or_macro(sk.recall_score),
+    "sensitivity": positive_or_macro(sk.recall_score),
     "f1": positive_or_macro(sk.f1_score),
     "specificity": by_class(partial(sk.recall_score, pos_label=False)),
     "fnr": by_class(lambda actual, predicted: 1 - sk.recall_score(actual, predicted)),
