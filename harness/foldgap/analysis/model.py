@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from foldgap.analysis.rows import Comparison, Row, Score
 from foldgap.component.spec import Spec
@@ -18,6 +18,9 @@ from foldgap.component.table import Floats, Ints
 from foldgap.plan.model import Arm, Cell, Loaded
 from foldgap.store.record import Record, Unavailable
 from foldgap.suite.model import Claim
+
+if TYPE_CHECKING:
+    from foldgap.report.parts import ReportPart
 
 Verdict: TypeAlias = Literal["inflated", "not_inflated", "inconclusive"]
 ClaimFlag: TypeAlias = Literal[
@@ -319,6 +322,8 @@ class Analysis:
     ranks: tuple[Ranks, ...]
     replays: tuple[Replay, ...]
     """One for each claim, in the suite's order."""
+    parts: tuple[ReportPart, ...] = ()
+    """What plugins add to the report."""
 
     @property
     def metrics(self) -> tuple[Spec, ...]:

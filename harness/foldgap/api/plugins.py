@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from foldgap.api.arguments import is_path
@@ -23,6 +24,6 @@ def open_registry(plugins: PluginPaths, listener: Listener) -> Registry:
                 'from its file, so save it in one and write plugins=["mine.py"]'
             )
     registry = with_files(PluginFile.read(os.fspath(path)) for path in paths)
-    for warning in registry.warnings:
-        listener.warn(warning)
-    return registry
+    for failure in registry.failures:
+        listener.warn(failure)
+    return replace(registry, warn=listener.warn)

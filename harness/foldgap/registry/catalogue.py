@@ -1,13 +1,16 @@
-"""Looking components up by name."""
+"""What the loaded plugins supply: components by name, and the answers to the other hooks."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from foldgap.component.definition import Component, Kind
-from foldgap.component.errors import Problem, suggest
+from foldgap.component.errors import Problem, one_line, suggest
+from foldgap.registry.hooks import PluginManager
 
 if TYPE_CHECKING:
     from foldgap.registry.discovery import PluginFile
@@ -30,12 +33,35 @@ class Entry:
 
 @dataclass(frozen=True)
 class Registry:
+    manager: PluginManager
+    sources: Mapping[object, str]
+    """Each plugin's module, with its distribution or file. The built-ins come first."""
     entries: tuple[Entry, ...]
-    warnings: tuple[str, ...] = ()
+    failures: tuple[str, ...] = ()
     """One line for each plugin that could not be loaded."""
     files: tuple[PluginFile, ...] = ()
     loaded_with: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For each file, the versions or source hashes of the modules that loading it imported."""
+    warn: Callable[[str], None] = warnings.warn
+    _warned: set[tuple[str, str]] = field(default_factory=set, init=False)
+
+    def answers(self, hook: str, **arguments: Any) -> list[tuple[str, Any]]:
+        """All that the plugins return or yield from a hook, each with its source."""
+        found = []
+        for plugin, source in self.sources.items():
+            with self.guard(source, f"the hook {hook}"):
+                found += [(source, each) for each in self.manager.ask(plugin, hook, **arguments)]
+        return found
+
+    @contextmanager
+    def guard(self, source: str, what: str) -> Iterator[None]:
+        """Around a plugin's code that the run can do without. However often it fails, that costs one warning."""
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            if (source, what) not in self._warned:
+                self._warned.add((source, what))
+                self.warn(f"{what} of the plugin {source} failed, and is left out: {one_line(error)}")
 
     def of_kind(self, kind: Kind) -> list[Entry]:
         found = [entry for entry in self.entries if entry.component.kind == kind]

@@ -13,9 +13,6 @@ from hashlib import sha256
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import Any
-
-import pluggy
 
 from foldgap.component.definition import Component, components_in
 from foldgap.component.errors import FoldgapError, one_line
@@ -23,31 +20,8 @@ from foldgap.component.settings import leaving_no_trace
 from foldgap.component.spec import BUILT_IN
 from foldgap.registry.catalogue import Entry, Registry
 from foldgap.registry.habitat import LOCK, habitat_of, share_habitats
+from foldgap.registry.hooks import PluginManager
 from foldgap.registry.imports import LEDGER, stamps_of, watched_import, watching_imports
-
-_HOOK = "foldgap_components"
-
-
-class _Hooks:
-    @pluggy.HookspecMarker("foldgap")
-    def foldgap_components(self) -> None:
-        """Returns the plugin's components."""
-
-
-class _Manager(pluggy.PluginManager):
-    def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
-        """The hook works with or without `@foldgap.hookimpl`."""
-        return super().parse_hookimpl_opts(plugin, name) or ({} if name == _HOOK else None)
-
-
-@dataclass(frozen=True, eq=False)
-class _Hookless:
-    """A plugin without a hook of its own supplies whatever it decorates."""
-
-    module: ModuleType
-
-    def foldgap_components(self) -> list[Component]:
-        return components_in(self.module)
 
 
 @dataclass(frozen=True)
@@ -83,15 +57,14 @@ class PluginFile:
 @cache
 def installed() -> Registry:
     """Every component of every installed plugin. Each entry point loads by itself, so a broken one stops no other."""
-    entries: list[Entry] = []
-    warnings: dict[str, str] = {}
-    for point in entry_points(group="foldgap"):
-        source = point.dist.name if point.dist else point.name
+    loader, failures = _Loader(), {}
+    points = [(point.dist.name if point.dist else point.name, point) for point in entry_points(group="foldgap")]
+    for source, point in sorted(points, key=lambda each: (each[0] != BUILT_IN, each[0])):
         try:
-            entries += _entries_at(point, source)
+            _load_entry_point(loader, point, source)
         except (Exception, SystemExit) as error:
-            warnings[source] = f"the plugin {source} could not be loaded, and is left out: {one_line(error)}"
-    return Registry(tuple(dict.fromkeys(entries)), tuple(warnings.values()))
+            failures[source] = f"the plugin {source} could not be loaded, and is left out: {one_line(error)}"
+    return Registry(loader.manager, loader.sources, tuple(dict.fromkeys(loader.entries)), tuple(failures.values()))
 
 
 def with_files(files: Iterable[PluginFile], *, shared: bool = True) -> Registry:
@@ -111,36 +84,35 @@ def with_files(files: Iterable[PluginFile], *, shared: bool = True) -> Registry:
 
 def _with_files(base: Registry, files: tuple[PluginFile, ...]) -> Registry:
     """A file was asked for by name, so a broken one is an error."""
-    entries = list(base.entries)
-    loaded_with = {}
+    loader, loaded_with = _Loader(base), {}
     for file in files:
-        if any(entry.source == file.name for entry in entries):
+        if file.name in loader.sources.values():
             raise FoldgapError(f'{file.path}: another plugin is already called "{file.name}"; rename this file')
         LEDGER.forget(file.name, file.path)
         try:
             with _loading(file.name, anew=True):
-                found = _entries_of(file.load(), file.name)
+                supplies_something = loader.add(file.load(), file.name)
         except (Exception, SystemExit) as error:
             lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file.path]
             where = f"{file.path}, line {lines[-1]}" if lines else file.path
             raise FoldgapError(f"{where}: this plugin could not be loaded: {one_line(error)}") from None
-        if not found:
+        if not supplies_something:
             raise FoldgapError(f"{file.path}: no components; decorate a function, as with @foldgap.learner")
-        entries += found
         loaded_with[file.name] = stamps_of(LEDGER.reached_from(file.name, file.path))
-    return Registry(tuple(entries), base.warnings, files, loaded_with)
+    return Registry(loader.manager, loader.sources, tuple(loader.entries), base.failures, files, loaded_with)
 
 
-def _entries_at(point: EntryPoint, source: str) -> list[Entry]:
+def _load_entry_point(loader: _Loader, point: EntryPoint, source: str) -> None:
     package = point.module.partition(".")[0]
     if source == BUILT_IN:
         LEDGER.harness.add(package)
-        return _entries_of(point.load(), source)
+        loader.add(point.load(), source)
+        return
     LEDGER.plugins.add(package)
     with _loading(source):
         LEDGER.note(source, package)
         watched_import(point.module)
-        return _entries_of(point.load(), source)
+        loader.add(point.load(), source)
 
 
 @contextmanager
@@ -149,13 +121,36 @@ def _loading(source: str, *, anew: bool = False) -> Iterator[None]:
         yield
 
 
-def _entries_of(plugin: ModuleType, source: str) -> list[Entry]:
-    manager = _Manager("foldgap")
-    manager.add_hookspecs(_Hooks)
-    manager.register(plugin if hasattr(plugin, _HOOK) else _Hookless(plugin), source)
-    components = [component for supplied in manager.hook.foldgap_components() for component in supplied]
-    for component in components:
-        if not isinstance(component, Component):
-            raise TypeError(f"{_HOOK}() returned {component!r}, which lacks a decorator such as @foldgap.learner")
-        component.parameters  # noqa: B018 - an annotation that does not resolve should fail here, by plugin
-    return [Entry(component, source) for component in dict.fromkeys(components)]
+class _Loader:
+    """Registers plugins with one manager. A plugin that fails on the way leaves nothing behind."""
+
+    def __init__(self, base: Registry | None = None) -> None:
+        self.manager = PluginManager()
+        self.sources = dict(base.sources) if base else {}
+        self.entries = list(base.entries) if base else []
+        for plugin in self.sources:
+            self.manager.register(plugin)
+
+    def add(self, plugin: ModuleType, source: str) -> bool:
+        """False if the plugin has neither components nor hooks."""
+        if self.manager.is_registered(plugin):
+            return True
+        try:
+            self.manager.register(plugin)
+            self.manager.check_pending()  # A mistyped hook would otherwise never be called, without a word.
+            components = self._components_of(plugin)
+        except BaseException:
+            self.manager.unregister(plugin)
+            raise
+        self.sources[plugin] = source
+        self.entries += [Entry(component, source) for component in dict.fromkeys(components)]
+        return bool(components or self.manager.get_hookcallers(plugin))
+
+    def _components_of(self, plugin: ModuleType) -> list[Component]:
+        hook = "foldgap_components"
+        components = self.manager.ask(plugin, hook) if hasattr(plugin, hook) else components_in(plugin)
+        for component in components:
+            if not isinstance(component, Component):
+                raise TypeError(f"{hook}() returned {component!r}, which lacks a decorator such as @foldgap.learner")
+            component.parameters  # noqa: B018 - an annotation that does not resolve should fail here, by plugin
+        return components

@@ -1,0 +1,52 @@
+"""What plugins add to a report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from foldgap.analysis.model import Analysis, Board
+from foldgap.registry import Registry
+from foldgap.report.document import Block, Bullets, Figure, Paragraph, Point, Text
+from foldgap.report.render.html import blocks_to_html
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportPart:
+    """Give whichever fields apply. All text is plain: the renderers escape it."""
+
+    finding: Text | Point | None = None
+    """A point under Findings, and in the terminal."""
+    blocks: Sequence[Block] = ()
+    """Usually one `Section`."""
+    board: Board | None = None
+    """The leaderboard under which the blocks and the figure stand. Without one, they follow all leaderboards."""
+    figure: Callable[[str], Figure | None] | None = None
+    """Called only if the report has room for the figure, with the name to give to `foldgap.figures.draw`."""
+    figure_name: str = "figure"
+    """The start of that name, as in `curves-1.svg`."""
+    method: str = ""
+    """Sentences for the methods text."""
+
+
+def with_parts(analysis: Analysis, registry: Registry) -> Analysis:
+    parts = []
+    for source, part in registry.answers("foldgap_report_parts", analysis=analysis):
+        with registry.guard(source, "a report part"):
+            parts.append(_made_safe(part, source, registry))
+    return replace(analysis, parts=tuple(parts))
+
+
+def _made_safe(part: Any, source: str, registry: Registry) -> ReportPart:
+    """A part that cannot be shown must fail now, by itself, and not later with the whole report."""
+    if not isinstance(part, ReportPart):
+        raise TypeError(f"it is a {type(part).__name__}, not a foldgap.sections.ReportPart")
+    blocks_to_html([Bullets([part.finding or ""]), *part.blocks, Paragraph(part.method)])
+
+    def figure(name: str) -> Figure | None:
+        with registry.guard(source, f"the figure {part.figure_name}"):
+            return part.figure(name) if part.figure else None
+        return None
+
+    return replace(part, figure=figure) if part.figure else part
