@@ -8,7 +8,7 @@ import foldgap
 from foldgap import Dataset, Spec, Table
 from foldgap.analysis.analysing import analyse
 from foldgap.execute.contact import contacts
-from foldgap.plan.model import Cell, Loaded, Plan
+from foldgap.plan.model import POST_SPLIT, Cell, Loaded, Plan
 from foldgap.registry import installed
 from foldgap.store.record import Predictions, Record
 from foldgap.suite.model import Chain, Suite
@@ -112,7 +112,7 @@ def record_of(*grids, metrics=("accuracy",), claims=(), needs=None, seed=None, a
         datasets.append(dataset)
         for name, arms in ({"majority": predict(grid.table, grid.splits, majority)} | grid.cells).items():
             chain, learner = name if isinstance(name, tuple) else ("none", name)
-            arms = arms if isinstance(arms, dict) else {"post_split": arms}
+            arms = arms if isinstance(arms, dict) else {POST_SPLIT: arms}
             steps = tuple(stand_in(foldgap.preprocessor, step) for step in chain.split("+") if step != "none")
             repeats = dict.fromkeys(arms, len(grid.splits))
             learner = stand_in(foldgap.learner, learner)

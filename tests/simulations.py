@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from foldgap import Metric, Prediction
+from foldgap.plan.model import POST_SPLIT, PRE_SPLIT
 from forest import forest
 from populations import COLUMNS, POPULATIONS, shifts_for
 from records import (
@@ -227,7 +228,7 @@ def both_arms(table, step, model, repeats, seed):
     leaky = [step(table, random)[0] for _ in range(repeats)]
     same_rows = len(leaky[0]) == len(table)
     leaky_splits = splits if same_rows else [kfold(each.y, 5, seed=random)[0] for each in leaky]
-    return splits, {"post_split": predict(table, splits, chain), "pre_split": predict(leaky, leaky_splits, model)}
+    return splits, {POST_SPLIT: predict(table, splits, chain), PRE_SPLIT: predict(leaky, leaky_splits, model)}
 
 
 def called_inflated(datasets, scenario, repeats):

@@ -14,7 +14,7 @@ from foldgap.analysis.model import Analysis
 from foldgap.analysis.ranks import rank_over_datasets
 from foldgap.analysis.results import Result, measure_cell
 from foldgap.component.spec import Spec
-from foldgap.plan.model import Arm, Cell, Loaded
+from foldgap.plan.model import POST_SPLIT, Arm, Cell, Loaded
 from foldgap.store.record import Predictions, Record
 
 
@@ -42,7 +42,7 @@ def analyse(record: Record) -> Analysis:
 
 def _ranking_metric(record: Record, cells: Sequence[Cell]) -> Spec:
     """A mean over folds gives way to the next default where a test fold lacks a class."""
-    rankers, outcomes = record.plan.suite.rankers, (record.outcomes[cell, "post_split"] for cell in cells)
+    rankers, outcomes = record.plan.suite.rankers, (record.outcomes[cell, POST_SPLIT] for cell in cells)
     made = next((each for each in outcomes if isinstance(each, Predictions)), None)
     if made is None or len(rankers) == 1:
         return rankers[0]

@@ -16,7 +16,7 @@ from foldgap.analysis.resampling import judge_resampling
 from foldgap.analysis.results import Result
 from foldgap.analysis.rows import Row
 from foldgap.analysis.winner import correct_winner
-from foldgap.plan.model import Arm, Cell
+from foldgap.plan.model import POST_SPLIT, PRE_SPLIT, Arm, Cell
 from foldgap.store.record import Predictions
 
 _SCOPES = {
@@ -27,9 +27,9 @@ _SCOPES = {
 
 
 def build_board(results: Mapping[Cell, Mapping[Arm, Result]], row_changers: frozenset[str], bench: Bench) -> Board:
-    honest = {cell: arms["post_split"] for cell, arms in results.items()}
+    honest = {cell: arms[POST_SPLIT] for cell, arms in results.items()}
     rows = rank_rows(honest, bench)
-    leaks = [check_cell(row.cell, results[row.cell], bench) for row in rows if "pre_split" in results[row.cell]]
+    leaks = [check_cell(row.cell, results[row.cell], bench) for row in rows if PRE_SPLIT in results[row.cell]]
     leaks.sort(key=partial(_largest_gap_first, metric=bench.ranking.label))
     validator, made = rows[0].cell.validator, honest[rows[0].cell].outcome
     return Board(

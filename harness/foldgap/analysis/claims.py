@@ -11,7 +11,7 @@ import numpy as np
 from foldgap.analysis.model import Board, ClaimFlag, Replay
 from foldgap.analysis.results import Result
 from foldgap.analysis.rows import Score
-from foldgap.plan.model import Arm, Cell, Plan
+from foldgap.plan.model import POST_SPLIT, PRE_SPLIT, Arm, Cell, Plan
 from foldgap.suite.model import Claim
 
 _LUCKY_SHARE = 0.025
@@ -36,8 +36,9 @@ def replay_claims(
 
 def _replay(claim: Claim, cell: Cell, board: Board, results: Mapping[Cell, Mapping[Arm, Result]], sign: int) -> Replay:
     arms = results[cell]
-    honest, majority = (results[each]["post_split"].measured[claim.metric] for each in (cell, board.baseline.cell))
-    arm: Arm = claim.arm or ("pre_split" if "pre_split" in arms else "post_split")
+    honest, majority = (results[each][POST_SPLIT].measured[claim.metric] for each in (cell, board.baseline.cell))
+    is_pre_split = claim.arm == PRE_SPLIT.label if claim.arm else PRE_SPLIT in arms
+    arm = PRE_SPLIT if is_pre_split else POST_SPLIT
     replayed = arms[arm].scores[claim.metric] if arm in arms else Score(None, note="the cell has no pre-split arm")
     replay = Replay(
         claim,
@@ -72,7 +73,7 @@ def _flags(replay: Replay, cell: Cell, sign: int, negligible: float) -> tuple[Cl
     lucky = sign * (claim.value - mean) > tolerance and replay.reached >= _LUCKY_SHARE
     holds: dict[ClaimFlag, bool] = {
         "reproduced": reproduced,
-        "inflated": replay.arm == "pre_split" and replay.gap is not None and replay.gap.verdict == "inflated",
+        "inflated": replay.arm.before_split and replay.gap is not None and replay.gap.verdict == "inflated",
         "lucky_split": lucky,
         "no_better_than_majority": _no_better(replay.honest.value, replay.majority.value, sign, negligible),
         "not_reproduced": not reproduced and not lucky,

@@ -68,9 +68,7 @@ class Exploration:
 
 def explore(label: str, data: Dataset) -> Exploration:
     findings = audit(data)
-    if "external" in data.table.side:
-        # Whatever is learnt from looking at a test set finds its way into the suite.
-        data = data.without(data.table.side["external"] == 1, "in the external test set")
+    data = data.internal  # Whatever is learnt from looking at a test set finds its way into the suite.
     privacy = Privacy(data)
     table = privacy.pooled()
     flagged = privacy.ids | {name for finding in findings if finding.stops for name in finding.columns}

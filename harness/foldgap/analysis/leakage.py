@@ -14,14 +14,14 @@ from foldgap.analysis.results import Result
 from foldgap.analysis.rows import Row
 from foldgap.analysis.sample import Sample
 from foldgap.execute.contact import Contact
-from foldgap.plan.model import Arm, Cell
+from foldgap.plan.model import POST_SPLIT, POST_SPLIT_SHUFFLED, PRE_SPLIT, PRE_SPLIT_SHUFFLED, Arm, Cell
 from foldgap.store.record import Predictions, Unavailable
 
 
 def check_cell(cell: Cell, arms: Mapping[Arm, Result], bench: Bench) -> Leak:
     gaps = {scorer.label: _unmeasured_gap(arms, scorer.label, bench.negligible(scorer)) for scorer in bench.scorers}
     before = tuple(map(float, bench.class_counts))
-    pre, post = arms["pre_split"].outcome, arms["post_split"].outcome
+    pre, post = arms[PRE_SPLIT].outcome, arms[POST_SPLIT].outcome
     if isinstance(pre, Unavailable):
         return Leak(cell, gaps, pre, counts_before=before)
     leaky = bench.sample(pre)
@@ -46,7 +46,7 @@ def leaky_winner(rows: Sequence[Row], leaks: Sequence[Leak], bench: Bench) -> Le
 
 def _unmeasured_gap(arms: Mapping[Arm, Result], metric: str, negligible: float) -> Gap:
     scores = {arm: result.measured[metric].score for arm, result in arms.items()}
-    pre, post = scores["pre_split"], scores["post_split"]
+    pre, post = scores[PRE_SPLIT], scores[POST_SPLIT]
     return Gap(
         pre,
         post,
@@ -55,8 +55,8 @@ def _unmeasured_gap(arms: Mapping[Arm, Result], metric: str, negligible: float) 
             (f"{name}: {each.note}" for name, each in (("pre-split", pre), ("post-split", post)) if each.value is None),
             "",
         ),
-        pre_split_shuffled=scores.get("pre_split_shuffled"),
-        post_split_shuffled=scores.get("post_split_shuffled"),
+        pre_split_shuffled=scores.get(PRE_SPLIT_SHUFFLED),
+        post_split_shuffled=scores.get(POST_SPLIT_SHUFFLED),
     )
 
 

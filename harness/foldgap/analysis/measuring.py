@@ -37,8 +37,7 @@ class Bench:
         self.table = table
         self.scorers = [Metric(spec).on(table) for spec in metrics]
         self.ranking = self.scorers[metrics.index(ranking)]
-        internal = table.y[table.side["external"] != 1] if "external" in table.side else table.y
-        self.class_counts = np.bincount(internal, minlength=len(table.classes))
+        self.class_counts = table.internal.class_counts
         """Of the rows that are split, which those of an external test file are not."""
         self._seed = seed
         self.negligible = cache(partial(negligible_difference, class_counts=self.class_counts))

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 from foldgap.analysis.rows import Comparison, Row, Score
 from foldgap.component.spec import Spec
 from foldgap.component.table import Floats, Ints
-from foldgap.plan.model import Arm, Cell, Loaded
+from foldgap.plan.model import POST_SPLIT, Arm, Cell, Loaded
 from foldgap.store.record import Record, Unavailable
 from foldgap.suite.model import Claim
 
@@ -298,7 +298,7 @@ class Replay:
     honest: Score
     """The post-split arm."""
     majority: Score
-    arm: Arm = "post_split"
+    arm: Arm = POST_SPLIT
     first: float | None = None
     """The first repeat of the claim's arm, which uses written seeds as they are."""
     lowest: float | None = None

@@ -11,7 +11,7 @@ from foldgap.analysis.measuring import Bench, Measured, mostly_defined
 from foldgap.analysis.rows import ClassScore, Score
 from foldgap.analysis.sample import Sample, mean_of_defined
 from foldgap.component.table import Floats
-from foldgap.plan.model import Arm, Cell
+from foldgap.plan.model import POST_SPLIT, Arm, Cell
 from foldgap.store.record import Predictions, Record, Unavailable
 
 
@@ -46,10 +46,9 @@ def _measure_arm(outcome: Predictions | Unavailable, arm: Arm, bench: Bench) -> 
         missing = Measured(Score(None, note=note))
         return Result(outcome, {scorer.label: missing for scorer in bench.scorers}, missing)
     sample = bench.sample(outcome)
-    pre_split = arm.startswith("pre_split")
-    measured = {scorer.label: bench.measure(sample, scorer, pre_split=pre_split) for scorer in bench.scorers}
+    measured = {scorer.label: bench.measure(sample, scorer, pre_split=arm.before_split) for scorer in bench.scorers}
     ranking = measured[bench.ranking.label]
-    if arm != "post_split":
+    if arm != POST_SPLIT:
         return Result(outcome, measured, ranking)
     return Result(outcome, measured, ranking, sample.confusion, _class_scores(sample, bench.table.classes))
 

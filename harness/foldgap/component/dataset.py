@@ -59,6 +59,11 @@ class Dataset:
     def source_rows(self) -> Ints:
         return np.arange(len(self.table)) if self.file_rows is None else self.file_rows
 
+    @property
+    def internal(self) -> Dataset:
+        """Without an external test set, which nothing but its validator should look at."""
+        return self.without(self.table.external, "in the external test set")
+
     def without(self, unwanted: NDArray[np.bool_], reason: str) -> Dataset:
         """Drops rows and counts them. The rest become the original rows, numbered from 0."""
         if not unwanted.any():

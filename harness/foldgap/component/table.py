@@ -92,6 +92,16 @@ class Table:
         return np.array([column.values is not None for column in self.columns], dtype=bool)
 
     @property
+    def external(self) -> NDArray[np.bool_]:
+        """Which rows belong to an external test set."""
+        return self.side["external"] == 1 if "external" in self.side else np.zeros(len(self), dtype=bool)
+
+    @property
+    def internal(self) -> Table:
+        """The rows that are split into folds: all but an external test set."""
+        return self.take(np.flatnonzero(~self.external)) if self.external.any() else self
+
+    @property
     def class_counts(self) -> Ints:
         return np.bincount(self.y, minlength=len(self.classes))
 

@@ -69,7 +69,7 @@ class Bench:
     def _lay(self, layout: Layout) -> _Laid:
         validator, seed = self._job.validators[layout.validator], self._job.seed
         table = rows_for(validator, self._tables[layout.dataset])
-        if layout.arm.endswith("_shuffled"):
+        if layout.arm.shuffled:
             shuffler = np.random.default_rng(derive_seed(seed, "shuffled labels", layout.repeat))
             table = replace(table, y=shuffler.permutation(table.y))
         stage = Stage(table)

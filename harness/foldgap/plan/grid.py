@@ -9,7 +9,7 @@ from foldgap.component.errors import FoldgapError, Problem
 from foldgap.component.spec import Spec
 from foldgap.plan.effects import Effects, effects_of
 from foldgap.plan.loading import load_and_audit
-from foldgap.plan.model import Arm, Cell, Loaded, Plan
+from foldgap.plan.model import POST_SPLIT, POST_SPLIT_SHUFFLED, PRE_SPLIT, PRE_SPLIT_SHUFFLED, Arm, Cell, Loaded, Plan
 from foldgap.registry import Registry
 from foldgap.suite.model import Chain, Suite
 from foldgap.suite.parameters import MissingFile
@@ -86,10 +86,10 @@ def _board(suite: Suite, dataset: Loaded, validator: Spec, effects: Mapping[str,
         baseline = next((chain for chain in suite.chains if chain.label == label), Chain(label)), suite.baseline
         pairs.append(baseline)
     for chain, learner in pairs:
-        arms: dict[Arm, int] = {"post_split": validator.repeats}
+        arms: dict[Arm, int] = {POST_SPLIT: validator.repeats}
         can_leak = any(effects[step.key].changes_rows or effects[step.key].uses_labels for step in chain.steps)
         if suite.leakage and can_leak:
-            arms["pre_split"] = validator.repeats
+            arms[PRE_SPLIT] = validator.repeats
             if controls := min(suite.controls, validator.repeats):
-                arms["post_split_shuffled"] = arms["pre_split_shuffled"] = controls
+                arms[POST_SPLIT_SHUFFLED] = arms[PRE_SPLIT_SHUFFLED] = controls
         yield Cell(dataset, chain, learner, validator, arms, is_baseline=(chain, learner) == baseline)

@@ -4,13 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
 
 from foldgap.component.dataset import Dataset
 from foldgap.component.spec import Spec
 from foldgap.suite.model import Chain, Suite
 
-Arm: TypeAlias = Literal["post_split", "pre_split", "post_split_shuffled", "pre_split_shuffled"]
+
+@dataclass(frozen=True)
+class Arm:
+    """One protocol under which a cell is evaluated."""
+
+    label: str
+    """Its name in the store's keys, in the CSV files and in claims."""
+    before_split: bool = False
+    """The chain is fitted to all rows, and its output is split."""
+    shuffled: bool = False
+    """The labels are shuffled first, so that there is nothing to learn."""
+
+
+POST_SPLIT = Arm("post_split")
+"""The honest arm, which every cell has."""
+PRE_SPLIT = Arm("pre_split", before_split=True)
+POST_SPLIT_SHUFFLED = Arm("post_split_shuffled", shuffled=True)
+PRE_SPLIT_SHUFFLED = Arm("pre_split_shuffled", before_split=True, shuffled=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,7 +31,7 @@ class Preflight:
         counts: dict[str, int] = defaultdict(int)
         for cell in cells:
             for arm, repeats in cell.arms.items():
-                counts[arm] += sum(self.folds.get((cell.dataset, cell.validator), [])[:repeats])
+                counts[arm.label] += sum(self.folds.get((cell.dataset, cell.validator), [])[:repeats])
         return dict(counts)
 
 

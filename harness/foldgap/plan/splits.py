@@ -52,9 +52,7 @@ def rows_for(validator: Spec, table: Table) -> Table:
     needs = validator.traits.needs
     if needs and needs not in table.side:
         raise Problem(f"{validator.label} splits by {needs}; add {_WHERE_TO_NAME[needs]} to the dataset")
-    if needs == "external" or "external" not in table.side:
-        return table
-    return table.take(np.flatnonzero(table.side["external"] == 0))
+    return table if needs == "external" else table.internal
 
 
 class Patients:

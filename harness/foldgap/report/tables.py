@@ -20,7 +20,7 @@ _PREDICTION = ("repeat", "fold", "row", "actual", "predicted", "score")
 
 def scores_columns(analysis: Analysis) -> Columns:
     rows = (
-        (*cell.labels, arm, metric, score.value, score.low, score.high, portable(score.note))
+        (*cell.labels, arm.label, metric, score.value, score.low, score.high, portable(score.note))
         for (cell, arm), scores in analysis.scores.items()
         for metric, score in scores.items()
     )
@@ -70,7 +70,7 @@ def claims_columns(analysis: Analysis) -> Columns:
     rows = (
         (
             *(getattr(each.claim, name) for name in ("source", *_CELL, "metric")),
-            *(each.arm, each.claim.value, each.replayed.value, each.honest.value, each.majority.value),
+            *(each.arm.label, each.claim.value, each.replayed.value, each.honest.value, each.majority.value),
             *(" ".join(each.flags), each.first, each.lowest, each.highest, each.honest_first, each.reached),
             *(each.claim.headline, "; ".join(filter(None, [each.claim.note, portable(each.note)]))),
         )
@@ -100,7 +100,7 @@ def predictions_parts(analysis: Analysis) -> Iterator[Columns]:
     for cell, arm in analysis.scores:
         outcome = analysis.record.outcomes[cell, arm]
         if isinstance(outcome, Predictions):
-            yield empty | dict(zip(_CELL, cell.labels, strict=True)) | {"arm": arm} | _predicted(cell, outcome)
+            yield empty | dict(zip(_CELL, cell.labels, strict=True)) | {"arm": arm.label} | _predicted(cell, outcome)
 
 
 def _predicted(cell: Cell, made: Predictions) -> Columns:

@@ -3,6 +3,7 @@
 from rich.console import Console
 
 from foldgap.analysis.model import Analysis, Board
+from foldgap.plan.model import POST_SPLIT
 from foldgap.report.document import Block, Bullets, Paragraph, Section, Table, Text
 from foldgap.report.render.console import print_blocks
 from foldgap.report.sections.details import fit_time
@@ -57,7 +58,7 @@ def _failures(analysis: Analysis) -> list[Block]:
     by_reason: dict[str, list[str]] = {}
     for (cell, reason), arms in failed_cells(analysis).items():
         name = f"{model_name(cell)} on {place_name(analysis, cell.dataset.label, cell.validator.label)}"
-        by_reason.setdefault(shortened(reason), []).append(name + f" ({arms[0]})" * ("post_split" not in arms))
+        by_reason.setdefault(shortened(reason), []).append(name + f" ({arms[0].label})" * (POST_SPLIT not in arms))
     lines = [f"{listed(names, 3)}: {reason}" for reason, names in by_reason.items()]
     blocks = [Bullets(lines[:_MOST_ROWS]), *_more(len(lines) - _MOST_ROWS, "reason")]
     return [Section("Failures", blocks)] if lines else []

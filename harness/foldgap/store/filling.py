@@ -11,7 +11,7 @@ from foldgap.component.spec import Spec
 from foldgap.component.table import Table
 from foldgap.execute.messages import Failed, Fit, Job, Layout
 from foldgap.execute.scheduling import Queue, Wanted, drive
-from foldgap.plan.model import Arm, Cell, Loaded, Plan
+from foldgap.plan.model import POST_SPLIT, Arm, Cell, Loaded, Plan
 from foldgap.registry.fingerprint import Fingerprints
 from foldgap.store.assembly import assemble, notes_of
 from foldgap.store.blame import labels_by_mark, unavailable
@@ -87,7 +87,7 @@ class Filling:
         places = {key: place for place, key in enumerate(keys)}
         dependants = [
             [places[key] for arm in gap.cell.arms if (key := self._keys[gap.cell, arm]) in places]
-            if gap.arm == "post_split"
+            if gap.arm == POST_SPLIT
             else []
             for gap in self._gaps.values()
         ]
@@ -116,10 +116,10 @@ class Filling:
         return {(cell, arm): self._outcome(cell, arm) for cell, arm in self._keys}
 
     def _outcome(self, cell: Cell, arm: Arm) -> Predictions | Unavailable:
-        for failed_arm in ("post_split", arm):
+        for failed_arm in (POST_SPLIT, arm):
             if failure := self._failures.get(self._keys[cell, failed_arm]):
                 # Shuffled labels can break a step that the real ones suit. That leaves the cell itself sound.
-                return unavailable(cell, failure, failed=failure.is_fault and not failed_arm.endswith("_shuffled"))
+                return unavailable(cell, failure, failed=failure.is_fault and not failed_arm.shuffled)
         key, repeats = self._keys[cell, arm], cell.arms[arm]
         fits = self._store.load(key, repeats)
         if key in self._with_plugins:
@@ -135,16 +135,16 @@ class Filling:
         for series, gap in enumerate(self._gaps.values()):
             cell = gap.cell
             place = self._plan.datasets.index(cell.dataset), job.validators.index(cell.validator)
-            chain = job.series[series][0] if gap.arm.startswith("pre_split") else None
+            chain = job.series[series][0] if gap.arm.before_split else None
             counts = folds[cell.dataset, cell.validator]
             for repeat, stored in gap.stored.items():
                 layout = Layout(*place, gap.arm, repeat, chain)
-                known = counts[repeat] if gap.arm == "post_split" and repeat < len(counts) else None
+                known = counts[repeat] if gap.arm == POST_SPLIT and repeat < len(counts) else None
                 layouts.setdefault(layout, Wanted(layout, known, {})).stored[series] = stored
                 expected += (known or counts[0]) - len(stored)
         # Large datasets go first, so that no core idles at the end while another finishes a long fit.
         sizes = [table.X.size for table in self.tables]
         return sorted(
             layouts.values(),
-            key=lambda each: (-sizes[each.layout.dataset], each.layout[:2], each.layout.arm != "post_split"),
+            key=lambda each: (-sizes[each.layout.dataset], each.layout[:2], each.layout.arm != POST_SPLIT),
         ), expected

@@ -9,5 +9,5 @@ from foldgap.registry.fingerprint import Fingerprints
 
 def series_key(cell: Cell, arm: Arm, seed: int, fingerprints: Fingerprints) -> str:
     """Names one arm of one cell. With a repeat and a fold it fixes the split and every seed."""
-    content = [cell.dataset.digest, arm, seed, [spec.key for spec in cell.specs], fingerprints.of_run(cell.specs)]
+    content = [cell.dataset.digest, arm.label, seed, [spec.key for spec in cell.specs], fingerprints.of_run(cell.specs)]
     return sha256(json.dumps(content).encode()).hexdigest()[:32]

@@ -82,5 +82,5 @@ def external(context: foldgap.Context) -> Any:
 
     Other validators never see that file. A patient who is in both files is not trained on.
     """
-    is_external = context.table.side["external"] == 1
+    is_external = context.table.external
     return splitters.Listed([foldgap.Split(np.flatnonzero(~is_external), np.flatnonzero(is_external))])

@@ -62,7 +62,7 @@ def suite_of(frame, learner, chain=(), **dataset):
 
 def outcome_of(suite, arm="post_split"):
     outcomes = execute_suite(suite, jobs=1).outcomes
-    [found] = [each for (cell, its_arm), each in outcomes.items() if not cell.is_baseline and its_arm == arm]
+    [found] = [each for (cell, its_arm), each in outcomes.items() if not cell.is_baseline and its_arm.label == arm]
     assert not hasattr(found, "reason"), found.reason
     return found
 

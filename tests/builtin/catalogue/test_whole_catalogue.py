@@ -86,7 +86,7 @@ def test_the_inner_scores_of_tuned_are_at_chance_with_smote_in_the_chain():
     suite = grid("preprocessor", noise(4), tuned) | {"preprocessors": {"smote": ["scale", "smote"]}}
     inner = {"post_split": [], "pre_split": []}
     for (_, arm), outcome in execute_suite(suite | {"leakage": True, "controls": 0}, jobs=1).outcomes.items():
-        inner[arm] += [each["inner_score"] for each in outcome.details]
+        inner[arm.label] += [each["inner_score"] for each in outcome.details]
     assert np.mean(inner["post_split"]) == pytest.approx(0.5, abs=0.05)
     assert np.mean(inner["pre_split"]) > 0.6
 

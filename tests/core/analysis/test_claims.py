@@ -7,6 +7,7 @@ import pytest
 
 from foldgap import Table
 from foldgap.analysis.analysing import analyse
+from foldgap.plan.model import POST_SPLIT, PRE_SPLIT
 from foldgap.store.record import Unavailable
 from foldgap.suite.model import Claim
 from records import Grid, holdout, majority, predict, record_of
@@ -57,7 +58,7 @@ def test_flags(value, arms, options, flags):
 
 
 def test_the_leaky_arm_is_replayed_unless_the_claim_says_otherwise():
-    arms = {"post_split": WEAK, "pre_split": STRONG}
+    arms = {POST_SPLIT: WEAK, PRE_SPLIT: STRONG}
     found = replay(0.97, arms)
     assert found.flags == ("reproduced", "inflated", "no_better_than_majority")
     assert (found.replayed.value, found.honest.value, found.majority.value) == pytest.approx(

@@ -8,6 +8,7 @@ from scipy import stats
 from sklearn import metrics as sk
 
 from foldgap.analysis.gaps import BY_REPEAT, BY_ROW, verdict
+from foldgap.plan.model import POST_SPLIT, POST_SPLIT_SHUFFLED, PRE_SPLIT, PRE_SPLIT_SHUFFLED
 from foldgap.store.record import Unavailable
 from records import board_of, centroids, kfold, neighbours, normal_table, predict
 from simulations import both_arms, oversample, select_by_variance, smote, undersample
@@ -78,8 +79,8 @@ def test_unknown_parents_are_never_clean():
     orphaned = replace(grown, parents=np.column_stack([grown.origin, grown.origin]))
     splits = kfold(NOISE.y)
     arms = {
-        "post_split": predict(NOISE, splits, neighbours),
-        "pre_split": predict(orphaned, kfold(grown.y), neighbours),
+        POST_SPLIT: predict(NOISE, splits, neighbours),
+        PRE_SPLIT: predict(orphaned, kfold(grown.y), neighbours),
     }
     [leak] = board_of(NOISE, splits, {("step", "it"): arms}, metrics=["roc_auc"]).leaks
     assert leak.contamination.unknown == pytest.approx(POSITIVES / len(grown))
@@ -94,7 +95,7 @@ def test_undersampling_lifts_precision_by_the_class_ratio_alone():
     assert gap.class_ratio == pytest.approx(gap.value, abs=0.04)
     assert gap.class_ratio + gap.rest == pytest.approx(gap.value)
     assert leak.gaps["roc_auc"].class_ratio == 0
-    actual, predicted = (each.reshape(20, -1) for each in (arms["post_split"].actual, arms["post_split"].predicted))
+    actual, predicted = (each.reshape(20, -1) for each in (arms[POST_SPLIT].actual, arms[POST_SPLIT].predicted))
     balanced = [
         sk.precision_score(*pair, sample_weight=1 / NOISE.class_counts[pair[0]])
         for pair in zip(actual, predicted, strict=True)
@@ -106,7 +107,8 @@ def test_undersampling_lifts_precision_by_the_class_ratio_alone():
 def test_controls_and_a_changed_winner():
     table = normal_table(200, [0.3] * 10, positives=0.2)
     splits, arms = both_arms(table, oversample, neighbours, 1, seed=0)
-    controls = {f"{arm}_shuffled": each for arm, each in both_arms(NOISE, oversample, neighbours, 1, seed=0)[1].items()}
+    _, noise = both_arms(NOISE, oversample, neighbours, 1, seed=0)
+    controls = {POST_SPLIT_SHUFFLED: noise[POST_SPLIT], PRE_SPLIT_SHUFFLED: noise[PRE_SPLIT]}
     cells = {("step", "near"): arms | controls, "linear": predict(table, splits, centroids)}
     board = board_of(table, splits, cells, metrics=["roc_auc"])
     gap = board.leaks[0].gaps["roc_auc"]
@@ -115,7 +117,7 @@ def test_controls_and_a_changed_winner():
     assert (board.leaky_winner.changed, board.leaky_winner.value) == (True, gap.pre_split.value)
 
 
-@pytest.mark.parametrize("arm", ["pre_split", "post_split"])
+@pytest.mark.parametrize("arm", [PRE_SPLIT, POST_SPLIT])
 def test_a_missing_arm_is_inconclusive_with_its_reason(arm):
     splits, arms = both_arms(NOISE, oversample, neighbours, 1, seed=0)
     missing = Unavailable("synthetic rows have no site", failed=False)

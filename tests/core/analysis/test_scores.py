@@ -12,6 +12,7 @@ from sklearn import metrics as sk
 
 from foldgap import Table
 from foldgap.analysis.analysing import analyse
+from foldgap.plan.model import POST_SPLIT
 from foldgap.store.record import Unavailable
 from records import (
     Grid,
@@ -156,7 +157,7 @@ def test_a_failed_cell_keeps_its_row():
     row = analysis.boards[0].rows[-1]
     assert (row.rank, row.failure, row.scores["accuracy"].value) == (None, "ValueError: no", None)
     assert "ValueError: no" in row.scores["accuracy"].note
-    assert analysis.failures == ((row.cell, "post_split", "ValueError: no"),)
+    assert analysis.failures == ((row.cell, POST_SPLIT, "ValueError: no"),)
 
 
 def test_a_board_on_which_everything_failed():

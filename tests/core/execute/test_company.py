@@ -58,7 +58,7 @@ def results(learners, chains=("plain",), validator="halves", plugins=(NEIGHBOURS
         controls=0,
     )
     return {
-        (*cell.labels[1:3], arm): outcome
+        (*cell.labels[1:3], arm.label): outcome
         if isinstance(outcome, Unavailable)
         else {name: np.asarray(value).tolist() for name, value in vars(outcome).items() if name != "seconds"}
         for (cell, arm), outcome in execute_suite(suite, plugins=plugins, jobs=jobs, fresh=fresh).outcomes.items()

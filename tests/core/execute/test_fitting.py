@@ -21,7 +21,7 @@ from support import TROUBLEMAKERS, noise_frame, noise_suite
 
 def outcomes(suite, arm="post_split"):
     record = execute_suite(suite, jobs=1, plugins=[TROUBLEMAKERS])
-    return {cell.labels[1:3]: each for (cell, its_arm), each in record.outcomes.items() if its_arm == arm}
+    return {cell.labels[1:3]: each for (cell, its_arm), each in record.outcomes.items() if its_arm.label == arm}
 
 
 def chain(table, *steps, before_split=False):

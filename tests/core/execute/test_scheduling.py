@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from foldgap.execute.messages import Failed, Fit, Layout, Opened, Undone
 from foldgap.execute.scheduling import Queue, Wanted, drive
+from foldgap.plan.model import POST_SPLIT
 
 
 class Erratic:
@@ -42,7 +43,7 @@ class Erratic:
 
 
 def layout(repeat):
-    return Layout(0, 0, "post_split", repeat, None)
+    return Layout(0, 0, POST_SPLIT, repeat, None)
 
 
 @given(st.integers(1, 5), st.integers(1, 6), st.integers(1, 4), st.booleans(), st.integers(0, 99))

@@ -28,8 +28,7 @@ def audit(dataset: Dataset) -> list[Finding]:
     """What is wrong with a dataset's columns and rows, and has not been settled by its suite."""
     if not dataset.audit:
         return []
-    if "external" in dataset.table.side:
-        dataset = dataset.without(dataset.table.side["external"] == 1, "external")
+    dataset = dataset.internal
     if len(dataset.table) < FEWEST_ROWS or np.count_nonzero(dataset.table.class_counts) < 2:
         return []
 

@@ -70,7 +70,7 @@ def _finding(analysis: Analysis, replay: Replay) -> Text | Point:
     replayed, honest = (_measured(scale, score, cell) for score in (replay.replayed, replay.honest))
     majority = f", no better than the majority class ({scale.text(replay.majority.value)})"
     no_better = majority * ("no_better_than_majority" in flags)
-    if replay.arm == "pre_split":
+    if replay.arm.before_split:
         details = [
             f"Preprocessing all rows and then splitting gives {replayed}.",
             f"Splitting first gives {honest}{no_better}.",

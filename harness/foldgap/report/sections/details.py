@@ -8,6 +8,7 @@ from typing import Any
 
 from foldgap.analysis.model import Analysis, Board
 from foldgap.analysis.rows import Comparison, Row
+from foldgap.plan.model import POST_SPLIT
 from foldgap.report.document import MOST_ROWS, MOST_SIDE_ROWS, Block, Folded, Number, Paragraph, Table, Text, bounded
 from foldgap.report.settings import as_written
 from foldgap.report.wording import (
@@ -49,7 +50,7 @@ def details(analysis: Analysis, board: Board, *, timings: bool) -> list[Block]:
 
 
 def _predictions(analysis: Analysis, row: Row) -> Predictions:
-    outcome = analysis.record.outcomes[row.cell, "post_split"]
+    outcome = analysis.record.outcomes[row.cell, POST_SPLIT]
     assert isinstance(outcome, Predictions)
     return outcome
 

@@ -71,7 +71,7 @@ def _design(analysis: Analysis) -> Iterator[str]:
 
 def _size(dataset: Loaded) -> str:
     table = dataset.data.table
-    external = int(table.side["external"].sum()) if "external" in table.side else 0
+    external = int(table.external.sum())
     return counted(len(table) - external, "row") + f", and {external:,} more in a test file" * bool(external)
 
 

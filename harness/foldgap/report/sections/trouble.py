@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from foldgap.analysis.model import Analysis
-from foldgap.plan.model import Cell
+from foldgap.plan.model import POST_SPLIT, Arm, Cell
 from foldgap.report.document import MOST_ROWS, Block, Section, Strong, Table, Text, top_rows
 from foldgap.report.wording import CELL_HEADER, count, counted, listed, portable, sentence, shortened
 from foldgap.store.record import Predictions, Unavailable
@@ -16,7 +16,7 @@ def trouble_findings(analysis: Analysis) -> list[Text]:
     found: list[Text] = []
     if failed := failed_cells(analysis):
         cells = {cell for cell, _ in failed}
-        scored = cells - {cell for (cell, _), arms in failed.items() if "post_split" in arms}
+        scored = cells - {cell for (cell, _), arms in failed.items() if POST_SPLIT in arms}
         lead = Strong(f"{len(cells):,} of {counted(len(plan.cells), 'cell')} failed", "bad")
         partly = f", {len(scored):,} of them only in the leakage check" if scored else ""
         found.append([lead, f" ({listed(_culprits(analysis), 3)}){partly}. The reasons are under Failures."])
@@ -36,9 +36,9 @@ def trouble_findings(analysis: Analysis) -> list[Text]:
     return found
 
 
-def failed_cells(analysis: Analysis) -> dict[tuple[Cell, str], list[str]]:
+def failed_cells(analysis: Analysis) -> dict[tuple[Cell, str], list[Arm]]:
     """The arms that failed, by cell and reason."""
-    failed: dict[tuple[Cell, str], list[str]] = {}
+    failed: dict[tuple[Cell, str], list[Arm]] = {}
     for cell, arm, reason in analysis.failures:
         failed.setdefault((cell, reason), []).append(arm)
     return failed
@@ -48,7 +48,8 @@ def trouble_sections(analysis: Analysis) -> list[Block]:
     sections: list[Block] = []
     if failed := failed_cells(analysis):
         rows: list[list[Text]] = [
-            [*cell.labels, ", ".join(arms), shortened(portable(reason))] for (cell, reason), arms in failed.items()
+            [*cell.labels, ", ".join(arm.label for arm in arms), shortened(portable(reason))]
+            for (cell, reason), arms in failed.items()
         ]
         table = Table(["Dataset", *CELL_HEADER, "Validator", "Arms", "Reason"], rows)
         sections.append(Section("Failures", top_rows(table, 10, "failures", MOST_ROWS)))
