@@ -17,12 +17,12 @@ from foldgap.component.table import SYNTHETIC, Column, Table
 from foldgap.execute.fitting import Fitted, Scope, fit_chain
 from foldgap.execute.stages import Stage
 from foldgap.plan.building import build
+from foldgap.plan.datasets import load_dataset
 from foldgap.plan.effects import effects_of
-from foldgap.plan.loading import load_dataset
 from foldgap.plan.splits import Splits, rows_for
 from foldgap.registry import Entry, installed
 from foldgap.suite.parameters import REQUIRED, parameters_of
-from foldgap.suite.parsing import parse_component
+from foldgap.suite.parser import parse_component
 
 __all__ = ["check_component"]
 

@@ -11,7 +11,7 @@ import foldgap
 from benchmarks.racing import note, numeric
 from foldgap.plan.building import build
 from foldgap.registry import installed
-from foldgap.suite.parsing import parse_component
+from foldgap.suite.parser import parse_component
 from support import REQUIRED_PARAMETERS, noise_suite
 
 COMPONENTS = [entry.component for kind in ("learner", "preprocessor") for entry in installed().of_kind(kind)]

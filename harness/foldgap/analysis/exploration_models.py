@@ -10,7 +10,7 @@ import numpy as np
 from foldgap.component.definition import Kind
 from foldgap.component.table import Floats, Ints, Table
 from foldgap.plan.building import build
-from foldgap.suite.parsing import parse_component
+from foldgap.suite.parser import parse_component
 
 MOST_ROWS = 20_000
 MOST_COLUMNS = 50

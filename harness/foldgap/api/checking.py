@@ -12,7 +12,7 @@ from foldgap.component.errors import FoldgapError
 from foldgap.plan.grid import make_plan, read_suite
 from foldgap.plan.model import Plan
 from foldgap.plan.preflight import preflight
-from foldgap.suite.parsing import SuiteSource
+from foldgap.suite.parser import SuiteSource
 from foldgap.suite.values import plain_document
 
 

@@ -3,7 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
-from foldgap.api.creating import create_file
+from foldgap.api.new_file import create_file
 from foldgap.component.errors import FoldgapError, suggest
 
 

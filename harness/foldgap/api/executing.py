@@ -26,7 +26,7 @@ from foldgap.store.database import Damaged, Store
 from foldgap.store.filling import Filling
 from foldgap.store.record import Record
 from foldgap.suite.model import Suite
-from foldgap.suite.parsing import SuiteSource
+from foldgap.suite.parser import SuiteSource
 
 if TYPE_CHECKING:
     from foldgap.execute.scheduling import Backend

@@ -13,7 +13,7 @@ from foldgap.api.listener import Listener
 from foldgap.api.plugins import PluginPaths
 from foldgap.api.results import Results
 from foldgap.report.folder import REPORT_FILES, ensure_writable
-from foldgap.suite.parsing import SuiteSource
+from foldgap.suite.parser import SuiteSource
 from foldgap.suite.values import plain_document, plain_value
 
 _FOR_FIGURES = ["matplotlib.figure", "matplotlib.backends.backend_svg"]

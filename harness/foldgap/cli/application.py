@@ -5,19 +5,19 @@ from typing import Annotated
 import typer
 
 import foldgap
-from foldgap.cli import catalogue, running, starting
+from foldgap.cli import catalogue_commands, starter_commands, suite_commands
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _command in (
-    running.run,
-    running.check,
-    starting.init,
-    starting.describe,
-    catalogue.list_,
-    catalogue.show,
-    catalogue.schema,
-    starting.new_plugin,
-    running.store,
+    suite_commands.run,
+    suite_commands.check,
+    starter_commands.init,
+    starter_commands.describe,
+    catalogue_commands.list_,
+    catalogue_commands.show,
+    catalogue_commands.schema,
+    starter_commands.new_plugin,
+    suite_commands.store,
 ):
     app.command(_command.__name__.rstrip("_").replace("_", "-"))(_command)
 

@@ -7,13 +7,13 @@ from itertools import product
 
 from foldgap.component.errors import FoldgapError, Problem
 from foldgap.component.spec import Spec
+from foldgap.plan.datasets import load_and_audit
 from foldgap.plan.effects import Effects, effects_of
-from foldgap.plan.loading import load_and_audit
 from foldgap.plan.model import POST_SPLIT, POST_SPLIT_SHUFFLED, PRE_SPLIT, PRE_SPLIT_SHUFFLED, Arm, Cell, Loaded, Plan
 from foldgap.registry import Registry
 from foldgap.suite.model import Chain, Suite
 from foldgap.suite.parameters import MissingFile
-from foldgap.suite.parsing import InvalidSuite, SuiteSource, load_suite
+from foldgap.suite.parser import InvalidSuite, SuiteSource, load_suite
 
 
 def read_suite(source: SuiteSource, registry: Registry) -> Suite:

@@ -13,7 +13,7 @@ from foldgap.component.definition import KINDS, Kind
 from foldgap.registry import Entry, Registry
 from foldgap.suite.cells import CLAIM_PARAMETERS
 from foldgap.suite.parameters import REQUIRED, SETTINGS, Parameter, parameters_of
-from foldgap.suite.parsing import LISTS
+from foldgap.suite.parser import LISTS
 
 Schema = dict[str, Any]
 

@@ -58,7 +58,7 @@ def test_every_component_declares_the_libraries_that_its_fit_imports():
         from foldgap import Column, Table
         from foldgap.execute.fitting import Fitted, Scope
         from foldgap.execute.stages import Stage
-        from foldgap.suite.parsing import parse_component
+        from foldgap.suite.parser import parse_component
 
         def noting(name, globals=None, *more, plain=builtins.__import__, **others):
             if (globals or {{}}).get("__name__", "").startswith("foldgap_builtin"):

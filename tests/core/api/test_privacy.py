@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import foldgap
-from foldgap.api.initialising import init_suite
+from foldgap.api.first_suite import init_suite
 from foldgap.report.redaction import Redactor
 from support import noise_frame, write
 

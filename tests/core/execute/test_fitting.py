@@ -15,7 +15,7 @@ from foldgap.api.executing import execute_suite
 from foldgap.execute.contact import Contact
 from foldgap.execute.fitting import Scope, fit_chain
 from foldgap.execute.stages import Stage
-from foldgap.suite.parsing import parse_component
+from foldgap.suite.parser import parse_component
 from support import TROUBLEMAKERS, noise_frame, noise_suite
 
 

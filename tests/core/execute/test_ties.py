@@ -12,7 +12,7 @@ import foldgap
 from foldgap import Spec, Table
 from foldgap.execute.fitting import Fitted, Scope, fit_chain
 from foldgap.execute.stages import Stage
-from foldgap.suite.parsing import parse_component
+from foldgap.suite.parser import parse_component
 
 
 def spec_of(learner):

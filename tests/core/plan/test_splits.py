@@ -9,7 +9,7 @@ from sklearn.model_selection import LeaveOneGroupOut, StratifiedKFold, train_tes
 from foldgap import Table
 from foldgap.plan.splits import Splits, rows_for
 from foldgap.registry import installed
-from foldgap.suite.parsing import parse_component
+from foldgap.suite.parser import parse_component
 
 VALIDATORS = [entry.component.name for entry in installed().of_kind("validator")]
 

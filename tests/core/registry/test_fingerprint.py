@@ -2,7 +2,7 @@ import pytest
 
 from foldgap.registry import installed
 from foldgap.registry.fingerprint import Fingerprints
-from foldgap.suite.parsing import parse_component
+from foldgap.suite.parser import parse_component
 
 
 def code_of(learner):

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from foldgap import FoldgapError
-from foldgap.suite.parsing import load_suite
+from foldgap.suite.parser import load_suite
 from support import write
 
 TEXT = 'title = "Récidive à 5 ans"\ndatasets = ["wdbc"]\nlearners = ["svm"]\n'

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from foldgap.component.dataset import Dataset, Frame
 from foldgap.component.errors import FoldgapError, Problem
 from foldgap.plan.audit.vocabulary import bad_outcome
-from foldgap.plan.loading import load_dataset
-from foldgap.suite.parsing import parse_component
+from foldgap.plan.datasets import load_dataset
+from foldgap.suite.parser import parse_component
 
 _OFFERED = re.compile(r'positive = "(?:[^"\\]|\\.)*"')
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from foldgap import FoldgapError
-from foldgap.suite.parsing import load_suite
+from foldgap.suite.parser import load_suite
 from support import write
 
 BASE = {"datasets": ["wdbc"], "learners": ["svm"]}

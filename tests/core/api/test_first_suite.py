@@ -6,7 +6,7 @@ import pytest
 from imblearn.over_sampling import SMOTE
 
 import foldgap
-from foldgap.api.initialising import init_suite
+from foldgap.api.first_suite import init_suite
 from support import SHARED, needs_shared, noise_frame
 
 

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from foldgap.analysis.exploration import explore
 from foldgap.api.arguments import check_arguments
+from foldgap.api.data_file import open_file
 from foldgap.api.listener import Listener
-from foldgap.api.opening import open_file
 from foldgap.api.plugins import PluginPaths, open_registry
 from foldgap.component.dataset import Dataset, Frame
 from foldgap.component.errors import FoldgapError
+from foldgap.plan.datasets import load_dataset
 from foldgap.plan.grid import placed
-from foldgap.plan.loading import load_dataset
 from foldgap.registry import Registry
 from foldgap.report.exploration import description
 from foldgap.report.folder import ensure_writable, write_folder
@@ -24,7 +24,7 @@ from foldgap.report.redaction import Redactor
 from foldgap.report.render.html import to_html
 from foldgap.report.render.markdown import to_markdown
 from foldgap.suite.parameters import MissingFile
-from foldgap.suite.parsing import SuiteSource, load_suite, parse_component
+from foldgap.suite.parser import SuiteSource, load_suite, parse_component
 from foldgap.suite.values import plain_document
 
 MARKDOWN, PAGE = "description.md", "description.html"

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from foldgap.api.creating import create_file, require_absent
-from foldgap.api.opening import open_file
+from foldgap.api.data_file import open_file
+from foldgap.api.new_file import create_file, require_absent
 from foldgap.api.starter import chains_for, grid_for
 from foldgap.component.dataset import Dataset
 from foldgap.component.errors import FoldgapError

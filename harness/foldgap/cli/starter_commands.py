@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from foldgap.cli.console import Plugins, command, say
-from foldgap.cli.running import NoFigures
+from foldgap.cli.suite_commands import NoFigures
 from foldgap.component.errors import FoldgapError
 
 Target = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column to predict.")]
@@ -37,7 +37,7 @@ def init(
             return
         if file is None or target is None or example is not None:
             raise FoldgapError("write `foldgap init FILE --target COLUMN`, or `foldgap init --example NAME`")
-        from foldgap.api.initialising import init_suite
+        from foldgap.api.first_suite import init_suite
 
         names = None if columns is None else [name.strip() for name in columns.split(",")]
         reading = {"sheet": sheet, "columns": names, "missing": missing, "decimal": decimal, "encoding": encoding}
@@ -57,9 +57,9 @@ def describe(
 ) -> None:
     """Explore data: balance, missing cells, summaries, figures, a tree and rules."""
     with command():
-        from foldgap.api import describing
+        from foldgap.api.description import describe
 
-        description = describing.describe(
+        description = describe(
             source, target=target, positive=positive, out=out, figures=not no_figures, plugins=plugin or ()
         )
     say(f"Description: {description.folder}")
@@ -68,7 +68,7 @@ def describe(
 def new_plugin(name: Annotated[str, typer.Argument(help="The package's name, such as foldgap-mine.")]) -> None:
     """Write a plugin package, ready to install and test."""
     with command():
-        from foldgap.api.scaffolding import write_plugin
+        from foldgap.api.plugin_template import write_plugin
 
         folder = write_plugin(name)
     say(f"Wrote {folder}. Next:", f'  pip install -e "./{folder}[test]"', f"  pytest {folder}")

@@ -6,7 +6,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
-from foldgap.api.creating import create_file
+from foldgap.api.new_file import create_file
 from foldgap.component.errors import FoldgapError
 
 
