@@ -10,7 +10,7 @@ __all__ = ["J48", "SMO", "DecisionStump", "NaiveBayes", "OneR"]
 
 
 def __getattr__(name: str) -> Any:
-    # Suites use the plain models beside this file, and should not pay for importing scikit-learn.
+    # Suites need only the kernels, and should not pay for importing scikit-learn.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.estimators"), name)

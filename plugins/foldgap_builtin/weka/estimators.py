@@ -12,7 +12,10 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from foldgap import Column, Component, Context, Floats, Table
-from foldgap_builtin.components import weka as factories
+from foldgap_builtin.learners.bayes import naive_bayes
+from foldgap_builtin.learners.j48 import j48
+from foldgap_builtin.learners.one_column import decision_stump, one_r
+from foldgap_builtin.learners.svm import smo
 from foldgap_builtin.weka.frames import coded, declared_values
 
 Nominal = Sequence[int | str] | None
@@ -81,7 +84,7 @@ class J48(_Readable):
     `foldgap show j48` explains the other parameters.
     """
 
-    _factory = factories.j48
+    _factory = j48
 
     def __init__(
         self,
@@ -102,7 +105,7 @@ class J48(_Readable):
 class NaiveBayes(_Estimator):
     """Naive Bayes on nominal and numeric columns together, as Weka's. `nominal` is as in `J48`."""
 
-    _factory = factories.naive_bayes
+    _factory = naive_bayes
 
     def __init__(self, *, nominal: Nominal = None) -> None:
         self.nominal = nominal
@@ -111,7 +114,7 @@ class NaiveBayes(_Estimator):
 class SMO(_Estimator):
     """A linear support vector machine, as Weka's SMO; probabilities are shares of votes. `nominal` is as in `J48`."""
 
-    _factory = factories.smo
+    _factory = smo
 
     def __init__(self, *, C: float = 1.0, tol: float = 1e-3, solver: str = "weka", nominal: Nominal = None) -> None:
         self.C = C
@@ -123,7 +126,7 @@ class SMO(_Estimator):
 class OneR(_SingleColumn):
     """The best rule on a single column, as Weka's OneR. `nominal` is as in `J48`."""
 
-    _factory = factories.one_r
+    _factory = one_r
 
     def __init__(self, *, min_bucket: int = 6, nominal: Nominal = None) -> None:
         self.min_bucket = min_bucket
@@ -133,7 +136,7 @@ class OneR(_SingleColumn):
 class DecisionStump(_SingleColumn):
     """One two-way test, as Weka's DecisionStump. `nominal` is as in `J48`."""
 
-    _factory = factories.decision_stump
+    _factory = decision_stump
 
     def __init__(self, *, nominal: Nominal = None) -> None:
         self.nominal = nominal

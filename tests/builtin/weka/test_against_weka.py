@@ -10,20 +10,24 @@ import arff
 import numpy as np
 import pytest
 
-from foldgap_builtin.components import weka
-from foldgap_builtin.components.selection import select
+from foldgap_builtin.learners.bayes import naive_bayes
+from foldgap_builtin.learners.j48 import j48
+from foldgap_builtin.learners.one_column import decision_stump, one_r
+from foldgap_builtin.learners.svm import smo
+from foldgap_builtin.preprocessors.intervals import discretize
+from foldgap_builtin.preprocessors.selection import select
 
 JAR = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar")).resolve()
 EXAMPLES = Path("/usr/share/doc/weka/examples")
 LEARNERS = {
-    "trees.J48": (weka.j48, {}),
-    "trees.J48 -U": (weka.j48, {"pruned": False}),
-    "trees.J48 -C 0.1 -M 5": (weka.j48, {"confidence": 0.1, "min_leaf": 5}),
-    "trees.J48 -S -M 1": (weka.j48, {"subtree_raising": False, "min_leaf": 1}),
-    "bayes.NaiveBayes": (weka.naive_bayes, {}),
-    "functions.SMO": (weka.smo, {}),
-    "rules.OneR": (weka.one_r, {}),
-    "trees.DecisionStump": (weka.decision_stump, {}),
+    "trees.J48": (j48, {}),
+    "trees.J48 -U": (j48, {"pruned": False}),
+    "trees.J48 -C 0.1 -M 5": (j48, {"confidence": 0.1, "min_leaf": 5}),
+    "trees.J48 -S -M 1": (j48, {"subtree_raising": False, "min_leaf": 1}),
+    "bayes.NaiveBayes": (naive_bayes, {}),
+    "functions.SMO": (smo, {}),
+    "rules.OneR": (one_r, {}),
+    "trees.DecisionStump": (decision_stump, {}),
 }
 
 pytestmark = pytest.mark.skipif(not (shutil.which("javac") and JAR.is_file()), reason="needs a JDK and Weka")
@@ -75,6 +79,6 @@ def test_cross_validated_predictions(learner, cases, weka_splits, fit):
 
 def test_cuts_and_information_gain(cases, fit):
     for table, results in cases:
-        cuts = fit(weka.discretize, table).cuts_
+        cuts = fit(discretize, table).cuts_
         assert cuts == {place: results["cuts"][place] or [] for place in np.flatnonzero(~table.nominal)}
         assert fit(select, table).scores_ == pytest.approx(results["info_gain"], abs=1e-9)

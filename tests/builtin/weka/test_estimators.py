@@ -107,8 +107,8 @@ def python(code, **environment):
     ("code", "spared"),
     [
         ("from foldgap_builtin.weka import NaiveBayes; NaiveBayes().fit([[0], [1]], [0, 1])", {"numba"}),
-        ("from foldgap_builtin.weka import c45, one_column, smo", {"sklearn", "pandas"}),
-        ("from foldgap_builtin.weka import bayes, discretizing, folds, resampling, selecting", {"numba", "scipy"}),
+        ("import foldgap_builtin.learners.j48.tree, foldgap_builtin.learners.one_column.models", {"sklearn", "pandas"}),
+        ("import foldgap_builtin; foldgap_builtin.foldgap_components()", {"numba", "pandas", "scipy", "sklearn"}),
     ],
 )
 def test_slow_imports_are_spared(code, spared):
@@ -119,7 +119,7 @@ def test_kernels_work_where_no_cache_can_be_written(tmp_path):
     # The source lies where no folder can be made beside it, whoever runs the test, and so does the user's cache.
     (tmp_path / "__pycache__").touch()
     (tmp_path / "doubling.py").write_text(
-        "from foldgap_builtin.weka.kernels.compiling import INT, entry\n@entry(INT)\ndef double(n): return 2 * n\n"
+        "from foldgap_builtin.weka.kernels.compiler import INT, entry\n@entry(INT)\ndef double(n): return 2 * n\n"
     )
     blocked = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "__pycache__"))
     assert python("from doubling import double; print(double(21), double.stats.cache_path)", **blocked) == "42 None\n"

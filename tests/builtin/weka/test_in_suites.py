@@ -7,8 +7,9 @@ import pytest
 
 import foldgap
 from foldgap.testing import check_component
-from foldgap_builtin.components.selection import select
-from foldgap_builtin.components.weka import discretize, smo
+from foldgap_builtin.learners.svm import smo
+from foldgap_builtin.preprocessors.intervals import discretize
+from foldgap_builtin.preprocessors.selection import select
 
 WEKA_FOLDS = [{"use": "weka_kfold", "seed": 1}]
 

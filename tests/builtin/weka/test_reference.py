@@ -7,8 +7,13 @@ import pandas as pd
 import pytest
 
 from foldgap import Context, Table
-from foldgap_builtin.components import weka
-from foldgap_builtin.components.selection import select
+from foldgap_builtin.learners.bayes import naive_bayes
+from foldgap_builtin.learners.j48 import j48
+from foldgap_builtin.learners.one_column import decision_stump, one_r
+from foldgap_builtin.learners.svm import smo
+from foldgap_builtin.preprocessors.intervals import discretize
+from foldgap_builtin.preprocessors.selection import select
+from foldgap_builtin.preprocessors.weka_resample import resample
 from foldgap_builtin.weka.java_random import JavaRandom
 from support import SHARED, needs_shared
 
@@ -26,12 +31,12 @@ FILES = {
     "mammography": "data/extra/mammography.csv",
 }
 LEARNERS = {
-    "J48": (weka.j48, {}),
-    "J48U": (weka.j48, {"pruned": False}),
-    "NaiveBayes": (weka.naive_bayes, {}),
-    "SMO": (weka.smo, {}),
-    "OneR": (weka.one_r, {}),
-    "DecisionStump": (weka.decision_stump, {}),
+    "J48": (j48, {}),
+    "J48U": (j48, {"pruned": False}),
+    "NaiveBayes": (naive_bayes, {}),
+    "SMO": (smo, {}),
+    "OneR": (one_r, {}),
+    "DecisionStump": (decision_stump, {}),
 }
 
 
@@ -76,13 +81,13 @@ def test_labels_and_probabilities(learner, name, table, predictions, weka_splits
 
 def test_smo_on_scikit_learns_solver(table, predictions, weka_splits, fit):
     splits = weka_splits(table)[: 1 if len(table) > 1000 else None]
-    found = [fit(weka.smo, table.take(train), solver="svc").predict(table.X[test]) for train, test in splits]
+    found = [fit(smo, table.take(train), solver="svc").predict(table.X[test]) for train, test in splits]
     assert np.mean(np.concatenate(found) == predictions.SMO_pred[np.concatenate([test for _, test in splits])]) >= 0.99
 
 
 @pytest.mark.parametrize("learner", ["J48", "J48U"])
 def test_printed_tree(learner, name, table, fit):
-    printed = fit(weka.j48, table, **LEARNERS[learner][1]).describe(table.columns, table.classes)
+    printed = fit(j48, table, **LEARNERS[learner][1]).describe(table.columns, table.classes)
     assert printed.strip() == (REFERENCE / name / f"{learner}.txt").read_text().strip()
 
 
@@ -95,7 +100,7 @@ def test_printed_tree(learner, name, table, fit):
     ],
 )
 def test_cuts(key, parameters, table, summary, fit):
-    cuts = fit(weka.discretize, table, **parameters).cuts_
+    cuts = fit(discretize, table, **parameters).cuts_
     assert {table.columns[place].name: each for place, each in cuts.items()} == summary.get(key, {})
 
 
@@ -116,7 +121,7 @@ def test_resampled_rows(read_arff):
     for case in json.loads((REFERENCE / "resample_draws.json").read_text())["resample"]:
         table = read_arff(SHARED / FILES[case["dataset"]])
         parameters = {key: case[key] for key in ("bias", "percent", "replacement")}
-        step = weka.resample(Context(table, case["seed"]), times=case["passes"], **parameters)
+        step = resample(Context(table, case["seed"]), times=case["passes"], **parameters)
         assert step.fit_table(table).origin.tolist() == case["rows"]
 
 
@@ -124,13 +129,13 @@ def _replayed_folds(run, table, weka_splits, fit):
     def discretized(fitted_on, *tables):
         if run.discretize == "none":
             return tables
-        step = fit(weka.discretize, fitted_on, method="mdl" if run.discretize == "mdl" else "equal_width")
+        step = fit(discretize, fitted_on, method="mdl" if run.discretize == "mdl" else "equal_width")
         return [each.with_features(step.transform(each.X), step.output_columns(each.columns)) for each in tables]
 
     def resampled(rows):
         if not run.passes:
             return rows
-        return weka.resample(Context(rows, int(run.seed)), times=run.passes, bias=run.bias).fit_table(rows)
+        return resample(Context(rows, int(run.seed)), times=run.passes, bias=run.bias).fit_table(rows)
 
     watched = [run.drop_missing in ("any", column.name) for column in table.columns]
     complete = table.take(np.flatnonzero(~np.isnan(table.X[:, watched]).any(axis=1)))

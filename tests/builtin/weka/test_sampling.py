@@ -8,10 +8,9 @@ from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import cross_val_score
 
 from foldgap import Context, Problem, Table, Upcoming
-from foldgap_builtin.components.weka import resample, weka_kfold
-from foldgap_builtin.weka.folds import WekaKFold
+from foldgap_builtin.preprocessors.weka_resample import Resample, resample
+from foldgap_builtin.validators.weka_folds import WekaKFold, weka_kfold
 from foldgap_builtin.weka.java_random import JavaRandom, swapped
-from foldgap_builtin.weka.resampling import Resample
 
 labels = st.lists(st.integers(0, 4), min_size=2, max_size=60)
 seeds = st.integers(-(2**40), 2**40)

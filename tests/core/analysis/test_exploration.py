@@ -6,7 +6,7 @@ from matplotlib.cbook import boxplot_stats
 
 from foldgap import Dataset, Table
 from foldgap.analysis.exploration import correlations_of, explore, spread_of
-from foldgap_builtin.components.datasets import wdbc
+from foldgap_builtin.datasets.breast_cancer import wdbc
 
 
 @settings(max_examples=30)

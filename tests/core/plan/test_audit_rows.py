@@ -8,8 +8,8 @@ from imblearn.under_sampling import RandomUnderSampler
 
 from foldgap import Column, Dataset, Table
 from foldgap.plan.audit import audit
-from foldgap_builtin.components import datasets
 from foldgap_builtin.components.file import file
+from foldgap_builtin.datasets import breast_cancer as datasets
 from support import SHARED, needs_shared
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

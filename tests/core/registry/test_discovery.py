@@ -12,7 +12,7 @@ RIVAL = '''
     @foldgap.learner
     def majority():
         """A rival."""
-        from foldgap_builtin.components.learners import majority
+        from foldgap_builtin.learners.majority import majority
         return majority()
 
     @foldgap.learner(requires={"no_such_module": "rival[gpu]"})

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foldgap import Floats, Ints
-from foldgap_builtin.weka.kernels.compiling import FLOAT, FLOATS, MATRIX, entry, helper
+from foldgap_builtin.weka.kernels.compiler import FLOAT, FLOATS, MATRIX, entry, helper
 
 _EPSILON = 1e-12
 _MOST_ROWS_CACHED = 4096

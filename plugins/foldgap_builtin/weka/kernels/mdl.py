@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from foldgap import Floats, Ints
-from foldgap_builtin.weka.kernels.compiling import BOOL, TRAINING, Training, entry, helper
-from foldgap_builtin.weka.kernels.counting import (
+from foldgap_builtin.weka.kernels.compiler import BOOL, TRAINING, Training, entry, helper
+from foldgap_builtin.weka.kernels.counts import (
     LOG_2,
     MISSING,
     TOLERANCE,

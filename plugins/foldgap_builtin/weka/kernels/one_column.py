@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from foldgap import Floats
-from foldgap_builtin.weka.kernels.compiling import FLOAT, TRAINING, Training, entry, helper
-from foldgap_builtin.weka.kernels.counting import MISSING, best_cut, entropy, heaviest, levels_of, merged
+from foldgap_builtin.weka.kernels.compiler import FLOAT, TRAINING, Training, entry, helper
+from foldgap_builtin.weka.kernels.counts import MISSING, best_cut, entropy, heaviest, levels_of, merged
 
 NO_COLUMN = -1
 

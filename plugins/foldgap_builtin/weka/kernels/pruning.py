@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from foldgap import Floats
-from foldgap_builtin.weka.kernels.compiling import BOOL, FLOAT, TRAINING, Training, entry, helper
-from foldgap_builtin.weka.kernels.counting import TOLERANCE, heaviest, total
-from foldgap_builtin.weka.kernels.routing import (
+from foldgap_builtin.weka.kernels.compiler import BOOL, FLOAT, TRAINING, Training, entry, helper
+from foldgap_builtin.weka.kernels.counts import TOLERANCE, heaviest, total
+from foldgap_builtin.weka.kernels.routes import (
     LEAF,
     TREE,
-    Tree,
+    Nodes,
     Visit,
     arriving,
     branch_count,
@@ -50,7 +50,7 @@ def _leaf_estimate(by_class: Floats, confidence: float, z: float) -> float:
 
 @helper
 def _subtree_estimate(
-    training: Training, tree: Tree, start: Visit, mass: Floats, estimates: Floats, confidence: float, z: float
+    training: Training, tree: Nodes, start: Visit, mass: Floats, estimates: Floats, confidence: float, z: float
 ) -> float:
     """For a pruned subtree that is given more rows. A node whose `mass` does not grow keeps its estimate."""
     estimate = 0.0
@@ -68,7 +68,7 @@ def _subtree_estimate(
 
 
 @entry(TRAINING, TREE, FLOAT, FLOAT, BOOL, BOOL)
-def prune(training: Training, tree: Tree, confidence: float, z: float, raising: bool, any_missing: bool) -> None:
+def prune(training: Training, tree: Nodes, confidence: float, z: float, raising: bool, any_missing: bool) -> None:
     """Prunes in place. `z` is the normal quantile at 1 - confidence."""
     mass, estimates = np.zeros(len(tree.column)), np.zeros(len(tree.column))
     # Missing cells are shared out anew among the branches, and then an equal mass need not mean the same rows.

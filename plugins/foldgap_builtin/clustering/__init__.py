@@ -1,1 +1,0 @@
-"""Clustering methods, and their uses as classifiers and as steps of a chain."""

@@ -1,1 +1,0 @@
-"""The built-in datasets. They load without pandas or scikit-learn."""

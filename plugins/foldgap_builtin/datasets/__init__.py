@@ -1,0 +1,1 @@
+"""The public breast cancer datasets, and the readers of users' files."""

@@ -1,0 +1,95 @@
+"""A user's own table: its cells are read as they are written, and one step then types them, whatever the format."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+import foldgap
+from foldgap_builtin.datasets.files.options import (
+    Accept,
+    Drop,
+    Encoding,
+    FileFormat,
+    Id,
+    Keep,
+    Nominal,
+    Numeric,
+    Roles,
+    Site,
+    Survival,
+    Time,
+    Value,
+    Values,
+)
+
+
+@foldgap.dataset(may_use=("pyarrow",))
+def file(
+    *,
+    path: Annotated[Path | foldgap.Frame, Field(description="The file; in Python, also a DataFrame.")],
+    target: Annotated[str | None, Field(description="The column to predict; required without survival.")] = None,
+    positive: Annotated[
+        Value | None, Field(description="The label to detect; required for two classes other than 0/1 or no/yes.")
+    ] = None,
+    id: Id = None,
+    drop: Drop = None,
+    keep: Keep = None,
+    columns: Annotated[list[str] | None, Field(min_length=2, description="Names for a file without a header.")] = None,
+    missing: Annotated[
+        list[Value] | dict[str, Values] | None,
+        Field(description="Values that mean missing: a list for all columns, or a table of lists by column."),
+    ] = None,
+    nominal: Nominal = None,
+    numeric: Numeric = None,
+    match_case: Annotated[list[str] | None, Field(description='Columns in which "Aa" and "aa" differ.')] = None,
+    sheet: Annotated[str | int | None, Field(description="A workbook's sheet, by name or counted from 1.")] = None,
+    encoding: Encoding = None,
+    separator: Annotated[
+        str | None, Field(min_length=1, max_length=1, description="The character between cells, if it is unusual.")
+    ] = None,
+    decimal: Annotated[Literal[".", ","] | None, Field(description="The decimal mark, where 1,234 is unclear.")] = None,
+    day_first: Annotated[bool | None, Field(description="Whether 01/02/2024 is the first of February.")] = None,
+    pad: Annotated[bool, Field(description="Fill rows that have too few cells with missing ones at the end.")] = False,
+    site: Site = None,
+    time: Time = None,
+    test: Annotated[
+        Path | foldgap.Frame | None, Field(description="A second file with the same columns: the external test set.")
+    ] = None,
+    test_sheet: Annotated[
+        str | int | None, Field(description="The sheet of the external test set, in test or else in path.")
+    ] = None,
+    survival: Annotated[
+        Survival | None, Field(description="Derives the target from survival time, vital status and cause of death.")
+    ] = None,
+    accept: Accept = None,
+    credit: Annotated[str, Field(description="Who made the data, and their licence: printed in the report.")] = "",
+) -> foldgap.Dataset:
+    """Your own table: CSV, TSV, Excel, OpenDocument, ARFF, Parquet, or a DataFrame.
+
+    The separator, the header row, the decimal mark and each column's type are found from the file. Where it can be
+    read in two ways, the message names the cell and the parameter that settles it.
+    """
+    from foldgap_builtin.datasets.files.loader import load
+
+    roles = Roles.written(
+        target=target,
+        survival=survival,
+        positive=positive,
+        id=id,
+        site=site,
+        time=time,
+        drop=drop,
+        keep=keep,
+        nominal=nominal,
+        numeric=numeric,
+        match_case=match_case,
+        missing=missing,
+        decimal=decimal,
+        day_first=day_first,
+        pad=pad,
+        accept=accept,
+    )
+    layout = FileFormat(columns=columns, sheet=sheet, encoding=encoding, separator=separator)
+    return replace(load(path, layout, roles, test, test_sheet), credit=credit)

@@ -1,0 +1,166 @@
+"""One column before it has a type. Each distinct text is held, and later examined, once."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foldgap import Floats, Ints
+from foldgap_builtin.datasets.files.cell_text import BLANKS, are_tidy, key, key_of, keys_of, number, spell, tidy
+from foldgap_builtin.datasets.files.options import Value
+
+Mask = NDArray[np.bool_]
+NO_TEXT = -1
+
+
+def no_texts(rows: int) -> Ints:
+    """Takes no memory, and nor does `no_numbers`: most columns hold only numbers or only texts."""
+    return np.broadcast_to(np.int32(NO_TEXT), rows)
+
+
+def no_numbers(rows: int) -> Floats:
+    return np.broadcast_to(np.nan, rows)
+
+
+class Numbering:
+    """Numbers texts in the order of their first appearance."""
+
+    def __init__(self) -> None:
+        self._codes: dict[str, int] = defaultdict(count().__next__)
+
+    def __call__(self, texts: Sequence[str]) -> Ints:
+        return np.fromiter(map(self._codes.__getitem__, texts), np.int32, len(texts))
+
+    @property
+    def texts(self) -> list[str]:
+        return list(self._codes)
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Each row holds a text, a number that needs no interpretation, or nothing."""
+
+    texts: list[str]
+    codes: Ints
+    """For each row, a place in `texts`, or NO_TEXT."""
+    numbers: Floats
+    """For each row, its number, or NaN."""
+    marks: frozenset[str] = frozenset()
+    """The decimal marks that `numbers` were written with."""
+    declared: bool = False
+    """The source says that `texts` are the column's categories, in this order, used or not."""
+
+    @classmethod
+    def of_texts(cls, written: Iterable[str], codes: Ints, numbers: Floats | None = None) -> Cells:
+        """`written` holds no text twice."""
+        rough = cls(list(written), codes, no_numbers(len(codes)) if numbers is None else numbers)
+        return rough if are_tidy(rough.texts) and BLANKS.isdisjoint(rough.texts) else rough.rewritten(tidy)
+
+    @classmethod
+    def of_numbers(cls, numbers: Floats) -> Cells:
+        return cls([], no_texts(len(numbers)), numbers)
+
+    @classmethod
+    def of_categories(cls, values: Iterable[str], codes: Ints) -> Cells:
+        return cls(list(values), codes, no_numbers(len(codes)), declared=True)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return keys_of(self.texts)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How many rows hold each text."""
+        return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
+
+    @cached_property
+    def readings(self) -> tuple[Floats, Floats]:
+        """Each text as a number with a decimal point, and with a decimal comma."""
+        both = np.full((2, len(self.texts)), np.nan)
+        places = [place for place, text in enumerate(self.texts) if not text[:1].isalpha()]
+        both[:, places] = [[number(self.texts[place], mark) for place in places] for mark in ".,"]
+        return both[0], both[1]
+
+    @property
+    def empty(self) -> Mask:
+        return (self.codes == NO_TEXT) & np.isnan(self.numbers)
+
+    def by_row(self, by_text: Any, otherwise: Any) -> NDArray[Any]:
+        """Spreads one value for each text over the rows."""
+        return np.append(np.asarray(by_text, dtype=type(otherwise)), otherwise)[self.codes]
+
+    def at(self, row: int) -> str:
+        if self.codes[row] != NO_TEXT:
+            return self.texts[self.codes[row]]
+        return "" if np.isnan(self.numbers[row]) else spell(float(self.numbers[row]))
+
+    def holds(self, values: Iterable[Value]) -> Mask:
+        """The rows that hold one of these values, however it is spelt."""
+        keys = set(map(key_of, values))
+        numbers = [float(each) if each in ("inf", "-inf") else number(each, ".") for each in keys]
+        found = self.by_row([each in keys for each in self.keys], False)
+        if numbers := [each for each in numbers if not np.isnan(each)]:
+            found |= np.isin(self.numbers, numbers)
+            # With a point, "999.000" is the code 999, but "1.000" may be a thousand.
+            point, comma = self.readings
+            unambiguous = np.where(np.isnan(point), comma, np.where(np.isnan(comma), point, np.nan))
+            found |= self.by_row(np.isin(unambiguous, numbers), False)
+        return found
+
+    def take(self, rows: Ints) -> Cells:
+        codes = self.codes[rows] if self.texts else no_texts(len(rows))
+        numbers = no_numbers(len(rows)) if self.numbers.strides == (0,) else self.numbers[rows]
+        return replace(self, codes=codes, numbers=numbers)._without_unused_texts()
+
+    def blanking(self, values: Iterable[Value]) -> Cells:
+        """With these values missing."""
+        found = self.holds(values)
+        if not found.any():
+            return self
+        codes, numbers = np.where(found, NO_TEXT, self.codes), np.where(found, np.nan, self.numbers)
+        blanked = replace(self, codes=codes, numbers=numbers)
+        return blanked._keeping((blanked.counts > 0) | (self.counts == 0))
+
+    def rewritten(self, rewrite: Callable[[str], str]) -> Cells:
+        """With each text replaced. Texts that become equal are merged, and blank ones are missing."""
+        rewritten = list(map(rewrite, self.texts))
+        numbering = Numbering()
+        codes = np.append(numbering(rewritten), np.int32(NO_TEXT))[self.codes]
+        merged = replace(self, texts=numbering.texts, codes=codes)
+        return merged._keeping(np.array([text not in BLANKS for text in merged.texts], dtype=bool))
+
+    def spelt(self) -> Cells:
+        """With its numbers as texts."""
+        rows = np.flatnonzero(~np.isnan(self.numbers))
+        if not rows.size:
+            return self
+        distinct, inverse = np.unique(self.numbers[rows], return_inverse=True)
+        codes = self.codes.copy()
+        codes[rows] = len(self.texts) + inverse
+        return Cells([*self.texts, *map(spell, distinct.tolist())], codes, no_numbers(len(codes))).rewritten(str)
+
+    def followed_by(self, other: Cells) -> Cells:
+        if self.declared:
+            known = dict(zip(self.keys, self.texts, strict=True)) | {text: text for text in self.texts}
+            other = other.spelt().rewritten(lambda text: known.get(text) or known.get(key(text), text))
+        later = np.where(other.codes == NO_TEXT, NO_TEXT, other.codes + len(self.texts))
+        codes, numbers = np.concatenate([self.codes, later]), np.concatenate([self.numbers, other.numbers])
+        joined = Cells(self.texts + other.texts, codes, numbers, self.marks | other.marks, self.declared)
+        return joined.rewritten(str)._without_unused_texts()
+
+    def _without_unused_texts(self) -> Cells:
+        return self if self.declared or not self.texts else self._keeping(self.counts > 0)
+
+    def _keeping(self, wanted: Mask) -> Cells:
+        if wanted.all():
+            return self
+        places = np.append(np.where(wanted, np.cumsum(wanted) - 1, NO_TEXT), NO_TEXT).astype(np.int32)
+        texts = [self.texts[place] for place in np.flatnonzero(wanted).tolist()]
+        return replace(self, texts=texts, codes=places[self.codes])

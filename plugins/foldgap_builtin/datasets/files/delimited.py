@@ -1,0 +1,167 @@
+"""CSV, TSV and their relatives."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from foldgap import Ints, Problem
+from foldgap_builtin.datasets.files import limits
+from foldgap_builtin.datasets.files.cell_text import key_of
+from foldgap_builtin.datasets.files.cells import Mask
+from foldgap_builtin.datasets.files.collectors import TextColumn
+from foldgap_builtin.datasets.files.grid import Grid
+from foldgap_builtin.datasets.files.header import Header, Rows, filled, given_header, header_with, likeliest_header
+from foldgap_builtin.datasets.files.options import FileFormat
+from foldgap_builtin.datasets.files.text import text_of
+
+_SEPARATORS = "\t;|, "
+_SAMPLE_CHARACTERS = 200_000
+_FEWEST_SAMPLE_LINES = 10
+_BATCH_ROWS = 512
+_OPEN_QUOTE = 'a quote (") opens a cell and is not closed; close or remove it'
+
+
+def read_delimited(path: Path, layout: FileFormat) -> Grid:
+    with text_of(path, layout.encoding) as text:
+        sample = _first_lines(text)
+        separator, header = _find_header(path.name, sample, layout)
+        limits.enforce_shape(path.name, _count_lines(path) - header.data_start, len(header.names))
+        body = _Body(path.name, header.names, layout, separator)
+        body.read(_reader(chain(sample, text), separator), skip=header.data_start)
+    return body.grid()
+
+
+def _count_lines(path: Path) -> int:
+    with path.open("rb") as data:
+        blocks = iter(partial(data.read, 1 << 20), b"")
+        return sum(block.count(b"\n") for block in blocks)
+
+
+def _reader(lines: Iterable[str], separator: str) -> Any:
+    if separator == " ":
+        lines = (line.strip().replace("\t", " ") for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _first_lines(text: Iterator[str]) -> list[str]:
+    lines: list[str] = []
+    size = 0
+    for line in islice(text, limits.ROWS_ABOVE_HEADER + 2):
+        lines.append(line if lines else line.removeprefix("\ufeff"))
+        size += len(line)
+        if size > _SAMPLE_CHARACTERS and len(lines) >= _FEWEST_SAMPLE_LINES:
+            break
+    return lines
+
+
+def _find_header(source: str, sample: list[str], layout: FileFormat) -> tuple[str, Header]:
+    """The separator is the one under which a row names the expected column."""
+    stated = re.fullmatch(r'"?sep=(.)"?\W*', sample[0], re.IGNORECASE) if sample else None
+    separators = layout.separator or (stated[1] if stated else _SEPARATORS)
+    if set(separators) & set('"\r\n'):
+        raise Problem("a quote or a line end cannot separate cells", parameter="separator")
+    splits = {separator: _split(sample, separator) for separator in separators}
+    likeliest = max(splits, key=lambda separator: _regularity(splits[separator], layout.columns))
+    if not any(map(filled, splits[likeliest])):
+        raise Problem(f"{source} is empty, or holds no table", parameter="path")
+    if layout.columns is not None:
+        return likeliest, given_header(source, layout.columns, splits[likeliest])
+    # Any title can be split at its spaces, so they count only where nothing else separates the rows.
+    for separator in dict.fromkeys(likeliest + separators.replace(" ", "")):
+        if header := header_with(layout.landmark, splits[separator]):
+            return separator, header
+    return likeliest, likeliest_header(splits[likeliest])
+
+
+def _split(lines: list[str], separator: str) -> Rows:
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # Under the wrong separator, a wide row is one cell that is too long.
+        rows.extend(_reader(lines, separator))
+    return rows
+
+
+def _regularity(rows: Rows, names: Sequence[str] | None) -> tuple[bool, float]:
+    widths = Counter(len(row) for row in rows if any(row))
+    width, count = max(widths.items(), key=lambda item: (item[1], item[0]), default=(0, 0))
+    if width < 2:
+        return False, 0.0
+    return names is not None and width - len(names) in (0, 1), round(count / widths.total(), 1)
+
+
+class _Body:
+    """The rows below the header, read in batches that stay in the processor's cache."""
+
+    def __init__(self, source: str, names: Sequence[str], layout: FileFormat, separator: str) -> None:
+        self._source, self._names, self._separator = source, names, separator
+        self._named = max((place for place, name in enumerate(names, 1) if name.strip()), default=0)
+        verbatim = set(map(key_of, layout.verbatim))
+        self._columns = [TextColumn(marks="" if key_of(name) in verbatim else layout.decimal or ".,") for name in names]
+        self._row_numbers: list[Ints] = [np.empty(0, np.intp)]
+        self._short: list[Mask] = [np.empty(0, bool)]
+
+    def read(self, reader: Any, *, skip: int) -> None:
+        done = sum(1 for _ in islice(reader, skip))
+        while True:
+            rows: list[list[str]] = []
+            first_line = reader.line_num
+            try:
+                rows.extend(islice(reader, _BATCH_ROWS))
+            except csv.Error:
+                problem = f"a cell has over {csv.field_size_limit():,} characters, perhaps because {_OPEN_QUOTE}"
+                raise self._problem(done + len(rows) + 1, problem) from None
+            if not rows:
+                return
+            if reader.line_num - first_line > len(rows):
+                self._refuse_swallowed_rows(rows, done)
+            self._add(rows, done)
+            done += len(rows)
+            limits.enforce_shape(self._source, done - skip, len(self._names))
+
+    def grid(self) -> Grid:
+        columns = [column.finish() for column in self._columns]
+        grid = Grid.of(self._source, self._names, columns, np.concatenate(self._row_numbers))
+        return replace(grid, short=np.concatenate(self._short), semicolons=self._separator == ";")
+
+    def _add(self, rows: list[list[str]], done: int) -> None:
+        numbers = np.arange(done + 1, done + len(rows) + 1)
+        if not all(map(any, rows)):
+            numbers = numbers[[any(row) for row in rows]]
+            rows = list(filter(any, rows))
+        widths = np.fromiter(map(len, rows), np.intp, len(rows))
+        for place in np.flatnonzero(widths != len(self._names)).tolist():
+            rows[place] = self._fitted(rows[place], numbers[place])
+        self._row_numbers.append(numbers)
+        self._short.append(widths < self._named)
+        for column, texts in zip(self._columns, zip(*rows, strict=True), strict=False):
+            column.add(texts)
+
+    def _fitted(self, row: list[str], number: int) -> list[str]:
+        width = len(self._names)
+        if len(row) > width and filled(row[self._named :]):
+            raise self._problem(
+                number,
+                f"it has {len(row)} cells, but the header has {width}; "
+                f'put quotes around a cell that contains "{self._separator}", or name every column',
+            )
+        return row[:width] + [""] * (width - len(row))
+
+    def _refuse_swallowed_rows(self, rows: list[list[str]], done: int) -> None:
+        """A cell may span lines, but not lines that are themselves rows."""
+        for number, row in enumerate(rows, done + 1):
+            later_lines = [line for cell in row for line in cell.split("\n")[1:-1]]
+            whole_rows = sum(line.count(self._separator) >= len(self._names) - 1 for line in later_lines)
+            cut_short = len(row) < self._named and filled(row) > 1 and "\n" in row[-1]
+            if cut_short or whole_rows > len(later_lines) * 0.9:
+                raise self._problem(number, _OPEN_QUOTE)
+
+    def _problem(self, row_number: int, problem: str) -> Problem:
+        return Problem(f"{self._source}, row {row_number}: {problem}")

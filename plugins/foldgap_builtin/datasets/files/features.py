@@ -1,0 +1,124 @@
+"""The one typing step: decides whether a column holds numbers, categories, dates or free text."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foldgap import Column, Floats, Problem
+from foldgap_builtin.datasets.files import limits
+from foldgap_builtin.datasets.files.categories import categories
+from foldgap_builtin.datasets.files.cell_text import quoted, shortened
+from foldgap_builtin.datasets.files.cells import NO_TEXT, Cells
+from foldgap_builtin.datasets.files.dates import holds_dates, read_days
+from foldgap_builtin.datasets.files.grid import Grid
+from foldgap_builtin.datasets.files.numbers import NumberReader, is_word, marks_in, without_unit
+from foldgap_builtin.datasets.files.options import Roles
+
+_MOST_CODES = 20
+_TEXTS_EXAMINED = 1000
+_MOST_ROWS_OF_AN_ID = 20
+
+Feature = tuple[Column, NDArray[np.floating]]
+"""Category codes are held in single precision until the table is made, which halves their memory."""
+
+
+class Typing:
+    def __init__(self, grid: Grid, roles: Roles) -> None:
+        self._grid = grid
+        self._roles = roles
+        self._numbers = NumberReader(grid, roles.decimal)
+        self._kept, self._nominal, self._numeric = set(roles.keep), set(roles.nominal), set(roles.numeric)
+        self.notes: list[str] = []
+        self.spellings: dict[str, str] = {}
+
+    def feature(self, name: str) -> Feature | str:
+        """The column with its values, or the reason why it is left out."""
+        cells = self._grid.columns[name]
+        kept = name in self._kept
+        if cells.empty.all():
+            return "empty"
+        if name in self._grid.unnamed and not kept:
+            return "no name in the header"
+        if name in self._nominal or (cells.declared and name not in self._numeric):
+            return self._categories(name)
+        if cells.texts and name not in self._numeric:
+            if holds_dates(cells):
+                return (Column(name), self.moments(name)) if kept else "dates"
+            if is_word(cells).any() and not _holds_numbers(without_unit(cells)[0]):
+                return "free text" if _is_free_text(cells) and not kept else self._categories(name)
+        values = self.amounts(name)
+        return "empty" if np.isnan(values).all() else (Column(name), values)
+
+    def moments(self, name: str) -> Floats:
+        """Dates as days, or numbers as they are."""
+        if holds_dates(self._grid.columns[name]):
+            return read_days(self._grid, name, self._roles.day_first)
+        return self.amounts(name)
+
+    def amounts(self, name: str) -> Floats:
+        cells = self._grid.columns[name]
+        if not cells.texts:
+            return self._numbers.read(name, cells, words_are_missing=name in self._numeric)
+        cells, unit = without_unit(cells) if is_word(cells).any() else (cells, "")
+        values = self._numbers.read(name, cells, words_are_missing=name in self._numeric)
+        if unit:
+            self._note(name, f"was read as numbers, without the unit {quoted(unit)}")
+        if len(marks_in(cells)) > 1 and not self._roles.decimal:
+            self._note(name, "has both decimal points and decimal commas, and each was read as a decimal mark")
+        if words := int(cells.counts[is_word(cells)].sum()):
+            self._note(name, f"is numeric, so its words are missing ({words:,} of its cells)")
+        return values
+
+    def _categories(self, name: str) -> Feature:
+        cells = self._grid.columns[name]
+        found = categories(cells, match_case=name in self._roles.match_case)
+        asked_for = name in self._kept or name in self._nominal
+        # The audit has the better message for a column of ids.
+        may_be_ids = not asked_for and len(found.values) * _MOST_ROWS_OF_AN_ID >= len(self._grid)
+        if len(found.values) > limits.CATEGORIES and not may_be_ids:
+            raise Problem(
+                f"column {quoted(name)} has {len(found.values):,} categories, and the limit is "
+                f"{limits.CATEGORIES:,}; write drop = [{quoted(name)}], or id = {quoted(name)} if it names the patient"
+            )
+        if found.merged:
+            self._note(name, "has values in several spellings, such as {} for {}".format(*map(quoted, found.merged)))
+            other, commonest = found.merged
+            self.spellings |= {shortened(other): commonest, shortened(commonest): commonest}
+        if not (asked_for or cells.declared) and _number_rows(cells) > cells.counts[is_word(cells)].sum():
+            self._note(name, "mixes numbers and words, and was read as categories")
+        return Column(name, found.values), np.where(
+            found.codes == NO_TEXT, np.float32("nan"), found.codes.astype(np.float32)
+        )
+
+    def _note(self, name: str, note: str) -> None:
+        self.notes.append(f"Column {quoted(name)} {note}.")
+
+
+def _number_rows(cells: Cells) -> int:
+    return int(cells.counts[~np.isnan(np.fmax(*cells.readings))].sum() + np.count_nonzero(~np.isnan(cells.numbers)))
+
+
+def _holds_numbers(cells: Cells) -> bool:
+    """Whether its words are strays among numbers, rather than codes such as 3, 4a and 4b."""
+    words = is_word(cells)
+    word_rows, number_rows = int(cells.counts[words].sum()), _number_rows(cells)
+    if number_rows < (word_rows + number_rows) / 10:
+        return False
+    if word_rows <= max(min(2, number_rows), number_rows / 20):
+        return True
+    numbers = np.unique(np.concatenate([np.fmin(*cells.readings), cells.numbers]))
+    numbers = numbers[np.isfinite(numbers)]
+    if np.count_nonzero(numbers % 1) > 2:
+        return True
+    are_ids = words.sum() > max(_MOST_CODES, word_rows / 2) and not marks_in(cells)
+    return len(numbers) > _MOST_CODES and not are_ids
+
+
+def _is_free_text(cells: Cells) -> bool:
+    """Phrases that seldom repeat. Short unique values are left for the audit, which looks for ids."""
+    texts = cells.texts[:_TEXTS_EXAMINED]
+    # Scripts without spaces say as much in a few characters.
+    words = [text.count(" ") + 1 + (len(text.encode()) - len(text)) // 6 for text in texts]
+    if np.mean(words) < 2.5 and np.mean(list(map(len, texts))) <= 64:
+        return False
+    once = np.count_nonzero(cells.counts == 1)
+    return bool(len(cells.texts) > cells.counts.sum() / 2 or once >= max(5, len(cells.texts) * 2 / 3))

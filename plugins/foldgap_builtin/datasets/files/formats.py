@@ -1,0 +1,60 @@
+"""Chooses the reader for a source. Each reader's library is imported only when it is needed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from foldgap import Frame, Problem
+from foldgap_builtin.datasets.files import limits
+from foldgap_builtin.datasets.files.grid import Grid
+from foldgap_builtin.datasets.files.options import FileFormat
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_ARCHIVES = (".gz", ".zip", ".bz2", ".xz", ".7z", ".zst")
+_OTHER_FORMATS = (".json", ".jsonl", ".sav", ".dta", ".sas7bdat", ".rds", ".rdata", ".pkl", ".feather", ".pdf", ".docx")
+
+
+def read(source: Path | Frame, layout: FileFormat) -> Grid:
+    suffix = source.suffix.lower() if isinstance(source, Path) else None
+    if layout.sheet is not None and suffix not in _WORKBOOKS:
+        raise Problem("only a workbook has sheets; remove this parameter", parameter=layout.sheet_parameter)
+    if not isinstance(source, Path):
+        from foldgap_builtin.datasets.files.frame import read_frame
+
+        return read_frame(source, layout)
+    with opening(source):
+        if suffix in _WORKBOOKS:
+            from foldgap_builtin.datasets.files.workbook import read_workbook
+
+            return read_workbook(source, layout)
+        if suffix in (".parquet", ".pq"):
+            from foldgap_builtin.datasets.files.frame import read_parquet
+
+            return read_parquet(source, layout)
+        if suffix == ".arff":
+            from foldgap_builtin.datasets.files.arff_file import read_arff
+
+            if layout.columns is not None:
+                raise Problem("an ARFF file names its own columns; remove this parameter", parameter="columns")
+            return read_arff(source, layout)
+        from foldgap_builtin.datasets.files.delimited import read_delimited
+
+        return read_delimited(source, layout)
+
+
+@contextmanager
+def opening(path: Path) -> Iterator[None]:
+    """Refuses what no reader can take, and words the system's errors."""
+    if path.suffix.lower() in _ARCHIVES:
+        raise Problem(f"{path.name} is compressed; unpack it first", parameter="path")
+    if path.suffix.lower() in _OTHER_FORMATS:
+        raise Problem(f"{path.suffix} files are not read; save it as CSV, xlsx, ods, ARFF or Parquet", parameter="path")
+    if path.exists() and not path.is_file():
+        raise Problem(f"{path} is not a file; name the data file itself", parameter="path")
+    try:
+        limits.enforce_bytes(path.name, path.stat().st_size)
+        yield
+    except FileNotFoundError:
+        raise
+    except OSError as error:
+        raise Problem(f"{path} cannot be read: {error.strerror or error}", parameter="path") from None

@@ -1,0 +1,86 @@
+"""What a suite can say about a file. Components import this module, so it stays light."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import ConfigDict, Field, with_config
+from typing_extensions import TypedDict
+
+Value: TypeAlias = str | bool | int | float
+Values: TypeAlias = Value | list[Value]
+
+Keep = Annotated[list[str] | None, Field(description="Columns that are features whatever the audit thinks.")]
+Drop = Annotated[list[str] | None, Field(description="Columns that are not features.")]
+Nominal = Annotated[list[str] | None, Field(description="Columns of categories, even if written as numbers.")]
+Numeric = Annotated[list[str] | None, Field(description="Columns of numbers, in which every word is missing.")]
+Id = Annotated[str | None, Field(description="The column that names the patient, whose rows are never split up.")]
+Site = Annotated[str | None, Field(description="The column that by_site splits by; never a feature.")]
+Time = Annotated[str | None, Field(description="The dates or numbers that by_time splits by; never a feature.")]
+Encoding = Annotated[str | None, Field(description='For text that is not UTF-8, UTF-16 or cp1252, such as "cp1251".')]
+Accept = Annotated[
+    list[Literal["repeated_ids", "oversampled"]] | None,
+    Field(description="Findings of the audit about rows that should not stop the run."),
+]
+
+
+@with_config(ConfigDict(extra="forbid"))
+class Survival(TypedDict, total=False):
+    """How to derive the target from follow-up."""
+
+    months: Annotated[str, Field(description="The column of survival or follow-up time.")]
+    unit: Annotated[Literal["months", "days", "years"], Field(description="That column's unit; months by default.")]
+    status: Annotated[str, Field(description="The column that tells the dead from the living.")]
+    dead: Annotated[Values, Field(description="Its value, or values, for the dead.")]
+    alive: Annotated[Values, Field(description="Its value, or values, for the living.")]
+    cause: Annotated[str, Field(description="The column of the cause of death. Without it, any death counts.")]
+    of: Annotated[Values, Field(description="Its value, or values, for the disease.")]
+    horizon: Annotated[float, Field(gt=0, allow_inf_nan=False, description="In months; 60 by default.")]
+    rule: Annotated[Literal["zand", "delen"], Field(description='"zand" by default; "delen" uses the time alone.')]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileFormat:
+    """How to find the cells."""
+
+    landmark: str = ""
+    """A column that the file must have, which shows where the header is."""
+    verbatim: Sequence[str] = ()
+    """Columns of labels or codes, where 1.10 is not 1.1."""
+    columns: Sequence[str] | None = None
+    sheet: str | int | None = None
+    sheet_parameter: str = "sheet"
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roles:
+    """What the columns mean."""
+
+    target: str | None = None
+    survival: Survival | None = None
+    positive: Value | None = None
+    id: str | None = None
+    site: str | None = None
+    time: str | None = None
+    drop: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    nominal: Sequence[str] = ()
+    numeric: Sequence[str] = ()
+    match_case: Sequence[str] = ()
+    missing: Sequence[Value] | Mapping[str, Values] = field(default_factory=dict)
+    decimal: str | None = None
+    day_first: bool | None = None
+    pad: bool = False
+    accept: Sequence[str] = ()
+
+    @classmethod
+    def written(cls, **parameters: Any) -> Self:
+        """From a component's parameters, where None stands for one that the suite does not set."""
+        return cls(**{name: value for name, value in parameters.items() if value is not None})
+
+
+def listed(values: Values) -> list[Value]:
+    return values if isinstance(values, list) else [values]

@@ -1,1 +1,0 @@
-"""Learners made of other learners. They pass whole tables on, so ids, origins and the chain reach every depth."""

@@ -1,1 +1,0 @@
-"""SEER's two kinds of case file."""

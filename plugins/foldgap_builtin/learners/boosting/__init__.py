@@ -1,0 +1,124 @@
+"""Gradient-boosted trees, from scikit-learn and from optional libraries. Each fit uses one thread."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+import foldgap
+from foldgap_builtin.parameters import ClassWeight, Depth, LeafSize
+
+Rounds = Annotated[int, Field(ge=1, le=100_000, description="How many rounds of boosting.")]
+LearningRate = Annotated[float, Field(gt=0, description="How much each round contributes.")]
+Leaves = Annotated[int, Field(ge=2, le=131_072, description="Most leaves in a tree.")]
+LeafPenalty = Annotated[float, Field(ge=0, description="L2 penalty on the leaves' values.")]
+RowShare = Annotated[float, Field(gt=0, le=1, description="Share of the rows that each round draws.")]
+ColumnShare = Annotated[float, Field(gt=0, le=1, description="Share of the columns that each tree draws.")]
+
+_ADAPTER = f"{__name__}.adapter"
+_BOOSTER = {"nominal": True, "missing": True, "keeps_order": True, "predicts_likeliest": True}
+
+
+@foldgap.learner(**_BOOSTER, preload=(_ADAPTER, "sklearn.ensemble"))
+def gradient_boosting(
+    context: foldgap.Context,
+    *,
+    max_iter: Rounds = 100,
+    learning_rate: LearningRate = 0.1,
+    max_leaf_nodes: Leaves = 31,
+    max_depth: Depth = None,
+    min_samples_leaf: LeafSize = 20,
+    l2_regularization: LeafPenalty = 0.0,
+    class_weight: ClassWeight = None,
+) -> Any:
+    """Histogram gradient boosting, which splits nominal columns by their values.
+
+    It never stops early: scikit-learn would judge that on a split of its own, which knows no ids.
+    """
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    from foldgap_builtin.learners.boosting.adapter import BoostedTrees
+
+    booster = HistGradientBoostingClassifier(
+        max_iter=max_iter,
+        learning_rate=learning_rate,
+        max_leaf_nodes=max_leaf_nodes,
+        max_depth=max_depth,
+        min_samples_leaf=min_samples_leaf,
+        l2_regularization=l2_regularization,
+        class_weight=class_weight,
+        categorical_features=context.table.nominal,
+        early_stopping=False,
+        random_state=context.seed,
+    )
+    return BoostedTrees(booster, context.table.value_counts)
+
+
+@foldgap.learner(**_BOOSTER, requires={"xgboost": "xgboost"}, preload=(_ADAPTER, "xgboost"))
+def xgboost(
+    context: foldgap.Context,
+    *,
+    n_estimators: Rounds = 100,
+    learning_rate: LearningRate = 0.3,
+    max_depth: Annotated[int, Field(ge=1, le=1000, description="Greatest depth of a tree.")] = 6,
+    min_child_weight: Annotated[float, Field(ge=0, description="Least sum of hessians in a leaf.")] = 1.0,
+    subsample: RowShare = 1.0,
+    colsample_bytree: ColumnShare = 1.0,
+    reg_lambda: LeafPenalty = 1.0,
+) -> Any:
+    """XGBoost's gradient-boosted trees."""
+    from xgboost import XGBClassifier
+
+    from foldgap_builtin.learners.boosting.adapter import BoostedTrees
+
+    booster = XGBClassifier(
+        n_estimators=n_estimators,
+        learning_rate=learning_rate,
+        max_depth=max_depth,
+        min_child_weight=min_child_weight,
+        subsample=subsample,
+        colsample_bytree=colsample_bytree,
+        reg_lambda=reg_lambda,
+        enable_categorical=True,
+        feature_types=["c" if nominal else "q" for nominal in context.table.nominal],
+        n_jobs=1,
+        random_state=context.seed,
+    )
+    return BoostedTrees(booster, context.table.value_counts)
+
+
+@foldgap.learner(**_BOOSTER, requires={"lightgbm": "lightgbm"}, preload=(_ADAPTER, "lightgbm"))
+def lightgbm(
+    context: foldgap.Context,
+    *,
+    n_estimators: Rounds = 100,
+    learning_rate: LearningRate = 0.1,
+    num_leaves: Leaves = 31,
+    max_depth: Depth = None,
+    min_child_samples: LeafSize = 20,
+    colsample_bytree: ColumnShare = 1.0,
+    reg_lambda: LeafPenalty = 0.0,
+    class_weight: ClassWeight = None,
+) -> Any:
+    """LightGBM's gradient-boosted trees."""
+    from lightgbm import LGBMClassifier
+
+    from foldgap_builtin.learners.boosting.adapter import BoostedTrees
+
+    booster = LGBMClassifier(
+        n_estimators=n_estimators,
+        learning_rate=learning_rate,
+        num_leaves=num_leaves,
+        max_depth=max_depth or -1,
+        min_child_samples=min_child_samples,
+        colsample_bytree=colsample_bytree,
+        reg_lambda=reg_lambda,
+        class_weight=class_weight,
+        # Left to itself, LightGBM picks a layout by timing both, and the sums then differ between runs.
+        deterministic=True,
+        force_col_wise=True,
+        n_jobs=1,
+        random_state=context.seed,
+        verbose=-1,
+    )
+    nominal = context.table.nominal.nonzero()[0].tolist()
+    return BoostedTrees(booster, context.table.value_counts, {"categorical_feature": nominal})

@@ -1,1 +1,0 @@
-"""The built-in metrics in their batched form, which `foldgap.Metric` describes. NaN means undefined."""

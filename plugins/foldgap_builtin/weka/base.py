@@ -1,0 +1,64 @@
+"""The bases of the learners and steps: plain classes on coded tables, so that a suite need not import scikit-learn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from foldgap import Column, Floats, Ints
+
+
+def count_values(columns: Sequence[Column]) -> Ints:
+    """How many values each column declares: 0 for a numeric one."""
+    return np.array([len(column.values or ()) for column in columns], dtype=np.int64)
+
+
+@dataclass(eq=False)
+class WekaLearner:
+    """Nominal cells and labels are places among the declared values and classes, of which any may be absent."""
+
+    columns: Sequence[Column]
+    classes: Sequence[str]
+
+    @cached_property
+    def value_counts(self) -> Ints:
+        return count_values(self.columns)
+
+    def fit(self, X: Floats, y: Ints, sample_weight: Floats | None = None) -> Self:
+        """A weight of 2 counts as two rows. Weights that average less than 1, such as shares, are scaled up to it."""
+        weights = np.ones(len(y))
+        if sample_weight is not None:
+            counted = sample_weight > 0
+            X, y, weights = X[counted], y[counted], sample_weight[counted].astype(np.float64)
+            weights /= min(weights.mean(), 1.0)
+        self.classes_ = np.arange(len(self.classes))
+        self._fit(np.asarray(X, dtype=np.float64), np.ascontiguousarray(y, dtype=np.int64), weights)
+        return self
+
+    def _fit(self, X: Floats, y: Ints, weights: Floats) -> None:
+        raise NotImplementedError
+
+    def predict_proba(self, X: Floats) -> Floats:
+        """Rows by declared classes."""
+        raise NotImplementedError
+
+    def predict(self, X: Floats) -> Ints:
+        return self.predict_proba(X).argmax(axis=1)
+
+
+@dataclass(eq=False)
+class Step:
+    """A transformer of the same coded tables."""
+
+    columns: Sequence[Column]
+
+    def fit(self, X: Floats, y: Ints) -> Self:
+        raise NotImplementedError
+
+    def transform(self, X: Floats) -> Floats:
+        raise NotImplementedError
+
+    def fit_transform(self, X: Floats, y: Ints) -> Floats:
+        return self.fit(X, y).transform(X)
