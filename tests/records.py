@@ -12,6 +12,7 @@ from foldgap.plan.model import POST_SPLIT, Cell, Loaded, Plan
 from foldgap.registry import installed
 from foldgap.store.record import Predictions, Record
 from foldgap.suite.model import Chain, Suite
+from foldgap_builtin.sections.sampler_effects import judge_resampling
 
 
 def metric_spec(metric, label=None, **parameters):
@@ -137,11 +138,16 @@ def record_of(*grids, metrics=("accuracy",), claims=(), needs=None, seed=None, a
         document={"metrics": metrics},
     )
     changers = frozenset(step.key for cell in cells for step in cell.chain.steps if step.name.startswith("sample"))
-    return Record(Plan(suite, tuple(datasets), absent or {}, tuple(cells), changers), outcomes, {}, 0, 0)
+    return Record(Plan(suite, tuple(datasets), absent or {}, tuple(cells), changers), outcomes, {}, 0, 0, installed())
 
 
 def board_of(table, splits, cells, **options):
     return analyse(record_of(Grid(table, splits, cells), **options)).boards[0]
+
+
+def resampling_of(board):
+    steps = (step for row in board.rows for step in row.cell.chain.steps)
+    return judge_resampling(board, frozenset(step.key for step in steps if step.name.startswith("sample")))
 
 
 def row_of(board, learner, chain="none"):

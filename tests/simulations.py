@@ -24,6 +24,7 @@ from records import (
     normal_table,
     out_of_bag,
     predict,
+    resampling_of,
     row_of,
     tree,
 )
@@ -144,7 +145,7 @@ def resampling_helped(datasets, step, validator):
         splits = VALIDATORS[validator](table.y, seed=seed)
         models = {"linear": centroids, ("sample", "linear"): after(step, centroids, seed)}
         cells = {name: predict(table, splits, model) for name, model in models.items()}
-        [judged] = board_of(table, splits, cells, metrics=["balanced_accuracy"]).resampling
+        [judged] = resampling_of(board_of(table, splits, cells, metrics=["balanced_accuracy"]))
         found.append((judged.scored_better, judged.helped))
     return tuple(np.mean(found, axis=0))
 

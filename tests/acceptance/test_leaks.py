@@ -64,7 +64,7 @@ def test_near_copies_score_at_chance_inside_tuned():
     tuned = {"use": "tuned", "learner": {"use": "knn", "sweep": {"n_neighbors": [1, 3]}}, "metric": "accuracy"}
     suite = noise_suite(near_copies(200, seed=2).drop(columns=["site", "day"]), learners=[tuned])
     suite["datasets"][0]["id"] = "patient"
-    outcomes = foldgap.run(suite).analysis.record.outcomes
+    outcomes = foldgap.run(suite).analysis.predictions
     inner = [each["inner_score"] for predictions in outcomes.values() for each in predictions.details]
     assert inner == pytest.approx([0.5] * 3, abs=0.12)
 

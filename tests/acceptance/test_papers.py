@@ -51,7 +51,7 @@ def test_cruz(monkeypatch):
 def test_zand(monkeypatch):
     monkeypatch.setenv("FOLDGAP_DATA", str(SHARED / "data"))
     results = replay("zand")
-    counts = {each.label: each.data.table.class_counts.tolist() for each in results.analysis.record.plan.datasets}
+    counts = {each.label: each.data.table.class_counts.tolist() for each in results.analysis.plan.datasets}
     assert len(counts) == 4
     assert counts["METABRIC(survival.rule=zand)"] == [773, 337]
     assert counts["SEER extract(survival.rule=zand)"] == [2654, 449]

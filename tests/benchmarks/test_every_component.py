@@ -62,5 +62,5 @@ def test_component(benchmark, component, size):
     bare = bare_seconds(spec, foldgap.Table.of(frame.drop(columns="outcome"), frame["outcome"]), 5 * repeats)
     results = benchmark.pedantic(foldgap.run, [suite], {"fresh": True, "jobs": 1})
     assert not results.failures
-    fitting = sum(outcome.seconds.sum() for outcome in results.analysis.record.outcomes.values())
+    fitting = sum(outcome.seconds.sum() for outcome in results.analysis.predictions.values())
     note(benchmark, run=benchmark.stats["min"], fits=fitting, **{"bare": bare} if bare else {})

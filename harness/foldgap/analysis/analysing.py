@@ -10,12 +10,12 @@ import numpy as np
 from foldgap.analysis.boards import build_board
 from foldgap.analysis.claims import replay_claims
 from foldgap.analysis.measuring import Bench
-from foldgap.analysis.model import Analysis
+from foldgap.analysis.model import Analysis, Failure
 from foldgap.analysis.ranks import rank_over_datasets
 from foldgap.analysis.results import Result, measure_cell
 from foldgap.component.spec import Spec
 from foldgap.plan.model import POST_SPLIT, Arm, Cell, Loaded
-from foldgap.store.record import Predictions, Record
+from foldgap.store.record import Predictions, Record, Unavailable
 
 
 def analyse(record: Record) -> Analysis:
@@ -32,8 +32,15 @@ def analyse(record: Record) -> Analysis:
         results |= measured
     ranks = (rank_over_datasets([each for each in boards if each.validator is used]) for used in suite.validators)
     return Analysis(
-        record,
-        tuple(boards),
+        plan,
+        record.versions,
+        predictions={key: made for key, made in record.outcomes.items() if isinstance(made, Predictions)},
+        failures=tuple(
+            Failure(cell, arm, made.reason, made.culprit or cell.learner.label)
+            for (cell, arm), made in record.outcomes.items()
+            if isinstance(made, Unavailable) and made.failed
+        ),
+        boards=tuple(boards),
         scores={(cell, arm): result.scores for cell, arms in results.items() for arm, result in arms.items()},
         ranks=tuple(filter(None, ranks)),
         replays=replay_claims(plan, boards, results),

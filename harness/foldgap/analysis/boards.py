@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from foldgap.analysis.curves import draw_curves
 from foldgap.analysis.extent import extent_of
 from foldgap.analysis.leakage import check_cell, leaky_winner
 from foldgap.analysis.measuring import Bench
 from foldgap.analysis.model import Board, Leak, Winner
 from foldgap.analysis.ranking import rank_rows
 from foldgap.analysis.recommendation import recommend
-from foldgap.analysis.resampling import judge_resampling
 from foldgap.analysis.results import Result
 from foldgap.analysis.rows import Row
 from foldgap.analysis.winner import correct_winner
@@ -43,8 +41,7 @@ def build_board(results: Mapping[Cell, Mapping[Arm, Result]], row_changers: froz
         winner=_winner(rows, honest, bench),
         leaks=tuple(leaks),
         leaky_winner=leaky_winner(rows, leaks, bench),
-        resampling=judge_resampling(rows, honest, row_changers, bench),
-        draw_curves=partial(draw_curves, rows, honest, bench),
+        bench=bench,
         notes=tuple(_notes(rows, bench)),
     )
 

@@ -36,7 +36,7 @@ def replay_claims(
 
 def _replay(claim: Claim, cell: Cell, board: Board, results: Mapping[Cell, Mapping[Arm, Result]], sign: int) -> Replay:
     arms = results[cell]
-    honest, majority = (results[each][POST_SPLIT].measured[claim.metric] for each in (cell, board.baseline.cell))
+    honest, majority = (results[each][POST_SPLIT].scores[claim.metric] for each in (cell, board.baseline.cell))
     is_pre_split = claim.arm == PRE_SPLIT.label if claim.arm else PRE_SPLIT in arms
     arm = PRE_SPLIT if is_pre_split else POST_SPLIT
     replayed = arms[arm].scores[claim.metric] if arm in arms else Score(None, note="the cell has no pre-split arm")
@@ -44,10 +44,10 @@ def _replay(claim: Claim, cell: Cell, board: Board, results: Mapping[Cell, Mappi
         claim,
         ("not_checkable",),
         replayed,
-        honest.score,
-        majority.score,
+        honest,
+        majority,
         arm,
-        honest_first=_first(honest.score),
+        honest_first=_first(honest),
         gap=next((leak.gaps[claim.metric] for leak in board.leaks if leak.cell is cell), None),
     )
     if replayed.value is None:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from foldgap.analysis.distributions import t_critical, t_tail
-from foldgap.analysis.measuring import Bench, Measured
+from foldgap.analysis.measuring import Bench
 from foldgap.analysis.multiplicity import max_t
-from foldgap.analysis.rows import Comparison
+from foldgap.analysis.rows import Comparison, Score
 from foldgap.analysis.spread import Spread, covariance, variances_of_differences
 from foldgap.component.metric import Scorer
 from foldgap.component.table import Ints
@@ -22,35 +22,35 @@ def can_be_paired(first: Spread | None, second: Spread | None) -> bool:
     return first is not None and second is not None and first.shape == second.shape
 
 
-def compare_each(pairs: Sequence[tuple[Measured, Measured]], scorer: Scorer, bench: Bench) -> list[Comparison | None]:
+def compare_each(pairs: Sequence[tuple[Score, Score]], scorer: Scorer, bench: Bench) -> list[Comparison | None]:
     """The first of each pair against the second, adjusted over these pairs. None for a pair that cannot be tested."""
-    testable = [pair for pair in pairs if can_be_paired(pair[0].spread, pair[1].spread)]
-    testable = [pair for pair in testable if can_be_paired(pair[0].spread, testable[0][0].spread)]
+    paired = [at for at, (one, other) in enumerate(pairs) if can_be_paired(one.spread, other.spread)]
+    testable = [at for at in paired if can_be_paired(pairs[at][0].spread, pairs[paired[0]][0].spread)]
     if not testable:
         return [None] * len(pairs)
-    places = {each: at for at, each in enumerate(dict.fromkeys(each for pair in testable for each in pair))}
-    first, second = np.array([[places[each] for each in pair] for pair in testable]).T
-    found = dict(zip(testable, _family(list(places), first, second, len(testable), scorer, bench), strict=True))
-    return [found.get(pair) for pair in pairs]
+    scores = {id(each): each for at in testable for each in pairs[at]}
+    places = {identity: place for place, identity in enumerate(scores)}
+    first, second = np.array([[places[id(each)] for each in pairs[at]] for at in testable]).T
+    tests = _family(list(scores.values()), first, second, len(testable), scorer, bench)
+    return list(map(dict(zip(testable, tests, strict=True)).get, range(len(pairs))))
 
 
-def compare_with_best(ranked: Sequence[Measured], bench: Bench) -> list[Comparison | None]:
+def compare_with_best(ranked: Sequence[Score], bench: Bench) -> list[Comparison | None]:
     """Each score against the first. Any of them could have come first, so the tests are adjusted over all pairs."""
-    testable = [each for each in ranked if can_be_paired(each.spread, ranked[0].spread)]
+    testable = [at for at, each in enumerate(ranked) if can_be_paired(each.spread, ranked[0].spread)]
     if len(testable) < 2:
         return [None] * len(ranked)
     second, first = np.triu_indices(len(testable), 1)
-    tests = _family(testable, first, second, len(testable) - 1, bench.ranking, bench)
-    found = dict(zip(testable[1:], tests, strict=True))
-    return [found.get(each) for each in ranked]
+    tests = _family([ranked[at] for at in testable], first, second, len(testable) - 1, bench.ranking, bench)
+    return list(map(dict(zip(testable[1:], tests, strict=True)).get, range(len(ranked))))
 
 
 def _family(
-    measured: Sequence[Measured], first: Ints, second: Ints, wanted: int, scorer: Scorer, bench: Bench
+    scores: Sequence[Score], first: Ints, second: Ints, wanted: int, scorer: Scorer, bench: Bench
 ) -> list[Comparison]:
-    """Tests `first` against `second`, which are places in `measured`, and returns the first `wanted` of the tests."""
-    spreads = [each.spread for each in measured if each.spread]
-    values = scorer.sign * np.array([each.score.value for each in measured], dtype=np.float64)
+    """Tests `first` against `second`, which are places in `scores`, and returns the first `wanted` of the tests."""
+    spreads = [each.spread for each in scores if each.spread]
+    values = scorer.sign * np.array([each.value for each in scores], dtype=np.float64)
     df = min(spread.df for spread in spreads)
     variances, factors = variances_of_differences(spreads, first, second)
     differences, errors = values[first] - values[second], np.maximum(np.sqrt(variances * factors), ROUNDING)

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from foldgap.analysis.comparing import ROUNDING, can_be_paired
-from foldgap.analysis.measuring import Bench, Measured
+from foldgap.analysis.measuring import Bench
 from foldgap.analysis.results import Result
 from foldgap.analysis.rows import Score
 from foldgap.analysis.sample import Sample, mean_of_defined
@@ -22,25 +22,25 @@ _MOST_SHUFFLED_REPEATS, _FEWEST_SHUFFLED_REPEATS = 32, 4
 _ROWS_SHUFFLED = 200_000
 
 
-def score_to_beat(result: Result, majority: Measured, bench: Bench) -> Measured:
+def score_to_beat(result: Result, majority: Score, bench: Bench) -> Score:
     """The majority class's score, or that of guessing with this model's answers, whichever is better."""
     guess = _guess(result, majority, bench)
-    if majority.score.value is None or guess.score.value is None:
-        return majority if guess.score.value is None else guess
-    return guess if bench.ranking.sign * (guess.score.value - majority.score.value) > ROUNDING else majority
+    if majority.value is None or guess.value is None:
+        return majority if guess.value is None else guess
+    return guess if bench.ranking.sign * (guess.value - majority.value) > ROUNDING else majority
 
 
-def _guess(result: Result, majority: Measured, bench: Bench) -> Measured:
+def _guess(result: Result, majority: Score, bench: Bench) -> Score:
     scorer, spread = bench.ranking, result.ranking.spread
     fixed = spread and spread.of_a_constant()
     if scorer.traits.chance is not None:
-        return Measured(Score(scorer.traits.chance), fixed)
+        return Score(scorer.traits.chance, spread=fixed)
     sample = bench.sample(result.predictions)
     if scorer.needs_labels:
         return bench.measure(sample, _OfUnrelatedLabels(scorer.spec, bench.table))
     # Shuffled scores move with the test rows' class shares, as the majority class's score does.
     shared = majority.spread if can_be_paired(majority.spread, spread) else fixed
-    return Measured(Score(_shuffled(sample, bench)), shared)
+    return Score(_shuffled(sample, bench), spread=shared)
 
 
 class _OfUnrelatedLabels(Scorer):

@@ -45,7 +45,7 @@ def leaky_winner(rows: Sequence[Row], leaks: Sequence[Leak], bench: Bench) -> Le
 
 
 def _unmeasured_gap(arms: Mapping[Arm, Result], metric: str, negligible: float) -> Gap:
-    scores = {arm: result.measured[metric].score for arm, result in arms.items()}
+    scores = {arm: result.scores[metric] for arm, result in arms.items()}
     pre, post = scores[PRE_SPLIT], scores[POST_SPLIT]
     return Gap(
         pre,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
 import numpy as np
@@ -12,17 +11,12 @@ from foldgap.analysis.intervals import interval
 from foldgap.analysis.negligible import negligible_difference
 from foldgap.analysis.rows import Score
 from foldgap.analysis.sample import Sample, mean_of_defined
-from foldgap.analysis.spread import Spread, spread_of
+from foldgap.analysis.spread import spread_of
+from foldgap.component.definition import Component
 from foldgap.component.metric import Metric, Scorer
 from foldgap.component.spec import Spec
 from foldgap.component.table import Floats, Table
 from foldgap.store.record import Predictions
-
-
-@dataclass(frozen=True, eq=False)
-class Measured:
-    score: Score
-    spread: Spread | None = None
 
 
 def mostly_defined(values: Floats) -> bool:
@@ -47,12 +41,20 @@ class Bench:
     def bootstrap(self) -> Bootstrap:
         return Bootstrap(self.table, self._seed)
 
+    def scorer(self, metric: Component | None) -> Scorer:
+        """For a metric with its default settings, whether or not the suite lists it. None is the ranking metric."""
+        if metric is None:
+            return self.ranking
+        defaults = {name: parameter.default for name, parameter in metric.parameters.items()}
+        listed = (each for each in self.scorers if each.spec.component is metric and each.spec.parameters == defaults)
+        return next(listed, None) or Scorer(Spec(metric, "", metric.name, defaults), self.table)
+
     def sample(self, predictions: Predictions) -> Sample:
         return Sample(predictions, self.bootstrap)
 
-    def measure(self, sample: Sample, scorer: Scorer, *, pre_split: bool = False) -> Measured:
+    def measure(self, sample: Sample, scorer: Scorer, *, pre_split: bool = False) -> Score:
         if not scorer.accepts(sample.predictions.probabilities):
-            return Measured(Score(None, note="the learner gives no probabilities"))
+            return Score(None, note="the learner gives no probabilities")
         scorer.failure = ""
         values = sample.values(scorer)
         repeats = sample.by_repeat(values)
@@ -63,14 +65,14 @@ class Bench:
             if undefined < len(values):
                 note = f"undefined in {undefined} of {len(values)} {'folds' if scorer.traits.per_fold else 'repeats'}"
             if not mostly_defined(values):
-                return Measured(Score(None, repeats=by_repeat, note=f"{note}: {reason}" if note else reason))
+                return Score(None, repeats=by_repeat, note=f"{note}: {reason}" if note else reason)
             note += f", which are left out: {reason}"
         value = float(mean_of_defined(repeats))
         spread = spread_of(sample, scorer, values, None if pre_split else int(self.class_counts.sum()))
         if spread is None:
-            return Measured(Score(value, repeats=by_repeat, note=note or "too few test rows for an interval"))
+            return Score(value, repeats=by_repeat, note=note or "too few test rows for an interval")
         low, high = interval(value, spread.error, spread.df, scorer, sample)
-        return Measured(Score(value, low, high, spread.method, by_repeat, note), spread)
+        return Score(value, low, high, spread, by_repeat, note)
 
     def _why_undefined(self, sample: Sample, scorer: Scorer, values: Floats) -> str:
         first = int(np.flatnonzero(np.isnan(values))[0])

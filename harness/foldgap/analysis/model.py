@@ -7,16 +7,19 @@ Every interval is a 95% interval.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from foldgap.analysis.comparing import compare_each
+from foldgap.analysis.measuring import Bench
 from foldgap.analysis.rows import Comparison, Row, Score
+from foldgap.analysis.sample import mean_of_defined
+from foldgap.component.definition import Component
 from foldgap.component.spec import Spec
-from foldgap.component.table import Floats, Ints
-from foldgap.plan.model import POST_SPLIT, Arm, Cell, Loaded
-from foldgap.store.record import Record, Unavailable
+from foldgap.component.table import Ints
+from foldgap.plan.model import POST_SPLIT, Arm, Cell, Loaded, Plan
+from foldgap.store.record import Predictions, Unavailable
 from foldgap.suite.model import Claim
 
 if TYPE_CHECKING:
@@ -54,37 +57,6 @@ class Winner:
     draws: int
     stretch: float
     """What each draw's deviation from the score was multiplied by."""
-
-
-@dataclass(frozen=True, eq=False)
-class Line:
-    x: Floats
-    y: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class RowCurves:
-    """Thinned curves of one row, for the positive class."""
-
-    row: Row
-    roc: Line | None
-    """False positive rate, true positive rate."""
-    precision_recall: Line | None
-    """Recall, precision."""
-    calibration: Line | None
-    """Mean predicted probability, observed share, in bins of equal size. None without probabilities."""
-    decision: Line | None
-    """Threshold probability, net benefit. None without probabilities."""
-
-
-@dataclass(frozen=True, eq=False)
-class Curves:
-    rows: tuple[RowCurves, ...]
-    """The top few rows, best first, without the baseline."""
-    prevalence: float
-    """The positive share of the test rows: chance in the precision-recall plot."""
-    treat_all: Line
-    """The net benefit of calling everyone positive. Calling no one gives 0."""
 
 
 @dataclass(frozen=True)
@@ -160,61 +132,6 @@ class LeakyWinner:
     """It is not an honest winner."""
 
 
-@dataclass(frozen=True)
-class Calibration:
-    brier: float
-    slope: float | None
-    """1 is ideal; below 1, the probabilities are too extreme. None with more than two classes, or if no fit exists."""
-    intercept: float | None
-    """0 is ideal; below 0, the risk is overestimated."""
-
-
-@dataclass(frozen=True)
-class Versus:
-    """One metric of a resampling chain and of the same chain without its samplers."""
-
-    resampled: float | None
-    plain: float | None
-    comparison: Comparison | None
-    """Resampled against plain. Adjusted over the board's resampling chains."""
-
-
-@dataclass(frozen=True, eq=False)
-class Resampling:
-    """Did resampling help this learner?"""
-
-    row: Row
-    plain: Row
-    ranking: Versus
-    auc: Versus
-    calibration: Calibration | None
-    plain_calibration: Calibration | None
-    """None without probabilities."""
-    depends_on_threshold: bool
-    """The ranking metric is one of predicted labels."""
-    shifted: float | None
-    """The ranking metric of the plain model with its threshold moved to the class shares of its training rows."""
-    against_shifted: Comparison | None
-    """Resampled against that threshold shift."""
-    note: str = ""
-    """Why there is no threshold shift."""
-
-    @property
-    def scored_better(self) -> bool:
-        return _is_better(self.ranking.comparison)
-
-    @property
-    def helped(self) -> bool:
-        """It scored better, and not just because its threshold moved."""
-        return self.scored_better and (
-            not self.depends_on_threshold or _is_better(self.against_shifted) or _is_better(self.auc.comparison)
-        )
-
-
-def _is_better(test: Comparison | None) -> bool:
-    return test is not None and test.effect == "better"
-
-
 @dataclass(frozen=True, eq=False)
 class Board:
     """The leaderboard of one dataset under one validator."""
@@ -235,8 +152,7 @@ class Board:
     leaks: tuple[Leak, ...]
     """The cells that have a pre-split arm, by the ranking metric's gap, largest first."""
     leaky_winner: LeakyWinner | None
-    resampling: tuple[Resampling, ...]
-    draw_curves: Callable[[], Curves | None] = field(repr=False)
+    bench: Bench = field(repr=False)
     notes: tuple[str, ...] = ()
     """What a reader should know about this board's numbers, as whole sentences."""
 
@@ -249,10 +165,22 @@ class Board:
     def baseline(self) -> Row:
         return next(row for row in self.rows if row.cell.is_baseline)
 
-    @cached_property
-    def curves(self) -> Curves | None:
-        """Computed on first use. None with more than two classes, or with nothing to draw."""
-        return self.draw_curves()
+    def score(self, subject: Row | Predictions, metric: Component | None = None) -> Score:
+        """A row's score, or that of other answers for the same test rows. By default, by the ranking metric."""
+        scorer = self.bench.scorer(metric)
+        if isinstance(subject, Predictions):
+            return self.bench.measure(self.bench.sample(subject), scorer)
+        if scorer in self.bench.scorers:
+            return subject.scores[scorer.label]
+        return self.score(subject.predictions, metric) if subject.predictions else Score(None, note="the cell failed")
+
+    def value(self, predictions: Predictions, metric: Component) -> float:
+        """Like `score`, without the time that an interval takes. NaN where it is undefined."""
+        return float(mean_of_defined(self.bench.sample(predictions).values(self.bench.scorer(metric))))
+
+    def compare(self, pairs: Sequence[tuple[Score, Score]], metric: Component | None = None) -> list[Comparison | None]:
+        """Tests the first of each pair against the second, as one family. None where no test is possible."""
+        return compare_each(pairs, self.bench.scorer(metric), self.bench)
 
 
 @dataclass(frozen=True)
@@ -312,9 +240,23 @@ class Replay:
     note: str = ""
 
 
+@dataclass(frozen=True)
+class Failure:
+    cell: Cell
+    arm: Arm
+    reason: str
+    culprit: str
+    """The label of the component that failed; that of the learner where none can be blamed."""
+
+
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    record: Record
+    plan: Plan
+    versions: Mapping[str, str]
+    """Python, foldgap, and each library and plugin that the suite used."""
+    predictions: Mapping[tuple[Cell, Arm], Predictions]
+    """Of every arm that has any, in the plan's order."""
+    failures: tuple[Failure, ...]
     boards: tuple[Board, ...]
     """By dataset and then validator, in the suite's order."""
     scores: Mapping[tuple[Cell, Arm], Mapping[str, Score]]
@@ -328,13 +270,4 @@ class Analysis:
     @property
     def metrics(self) -> tuple[Spec, ...]:
         """`Board.ranking` is one of them."""
-        return self.record.plan.suite.metrics
-
-    @property
-    def failures(self) -> tuple[tuple[Cell, Arm, str], ...]:
-        """Every arm that failed, with its reason."""
-        return tuple(
-            (cell, arm, outcome.reason)
-            for (cell, arm), outcome in self.record.outcomes.items()
-            if isinstance(outcome, Unavailable) and outcome.failed
-        )
+        return self.plan.suite.metrics

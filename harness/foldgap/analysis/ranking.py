@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
-from foldgap.analysis.calibration import risk_level
 from foldgap.analysis.comparing import compare_each, compare_with_best
 from foldgap.analysis.guessing import score_to_beat
 from foldgap.analysis.measuring import Bench
 from foldgap.analysis.nadeau_bengio import plain_p, tested_per_trained
 from foldgap.analysis.results import Result
+from foldgap.analysis.risk import risk_level
 from foldgap.analysis.rows import Comparison, Row
 from foldgap.component.table import Floats
 from foldgap.plan.model import Cell
@@ -24,7 +24,7 @@ def merit(value: float, sign: int) -> float:
 
 
 def rank_rows(honest: Mapping[Cell, Result], bench: Bench) -> tuple[Row, ...]:
-    values = {cell: result.ranking.score.value for cell, result in honest.items()}
+    values = {cell: result.ranking.value for cell, result in honest.items()}
     merits = {cell: merit(value, bench.ranking.sign) for cell, value in values.items() if value is not None}
     ranked = sorted(merits, key=lambda cell: (-merits[cell], not cell.is_baseline, cell.labels))
     rank_of: dict[float, int] = {}
@@ -40,7 +40,7 @@ def _tested(rows: list[Row], honest: Mapping[Cell, Result], bench: Bench) -> lis
     baseline = next(cell for cell in honest if cell.is_baseline)
     majority = honest[baseline].ranking
     bars = {cell: score_to_beat(honest[cell], majority, bench) for cell in cells if cell is not baseline}
-    guesses = {cell: bar.score.value for cell, bar in bars.items() if bar is not majority}
+    guesses = {cell: bar.value for cell, bar in bars.items() if bar is not majority}
     pairs = [(honest[cell].ranking, bar) for cell, bar in bars.items()]
     against_baseline = dict(zip(bars, compare_each(pairs, bench.ranking, bench), strict=True))
     against_best = dict(zip(cells, compare_with_best([honest[cell].ranking for cell in cells], bench), strict=True))
@@ -80,6 +80,7 @@ def _row(cell: Cell, result: Result, rank: int | None, bench: Bench) -> Row:
         cell,
         rank,
         result.scores,
+        predictions=predictions,
         risk=risk_level(predictions, bench),
         confusion=result.confusion,
         classes=result.classes,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldgap.analysis.measuring import Bench, Measured, mostly_defined
+from foldgap.analysis.measuring import Bench, mostly_defined
 from foldgap.analysis.rows import ClassScore, Score
 from foldgap.analysis.sample import Sample, mean_of_defined
 from foldgap.component.table import Floats
@@ -20,8 +20,8 @@ class Result:
     """One arm of one cell."""
 
     outcome: Predictions | Unavailable
-    measured: Mapping[str, Measured]
-    ranking: Measured
+    scores: Mapping[str, Score]
+    ranking: Score
     """The one of those that ranks the board."""
     confusion: Floats | None = None
     classes: tuple[ClassScore, ...] = ()
@@ -31,10 +31,6 @@ class Result:
         assert isinstance(self.outcome, Predictions)
         return self.outcome
 
-    @property
-    def scores(self) -> dict[str, Score]:
-        return {label: each.score for label, each in self.measured.items()}
-
 
 def measure_cell(record: Record, cell: Cell, bench: Bench) -> dict[Arm, Result]:
     return {arm: _measure_arm(record.outcomes[cell, arm], arm, bench) for arm in cell.arms}
@@ -43,14 +39,14 @@ def measure_cell(record: Record, cell: Cell, bench: Bench) -> dict[Arm, Result]:
 def _measure_arm(outcome: Predictions | Unavailable, arm: Arm, bench: Bench) -> Result:
     if isinstance(outcome, Unavailable):
         note = f"failed: {outcome.reason}" if outcome.failed else outcome.reason
-        missing = Measured(Score(None, note=note))
+        missing = Score(None, note=note)
         return Result(outcome, {scorer.label: missing for scorer in bench.scorers}, missing)
     sample = bench.sample(outcome)
-    measured = {scorer.label: bench.measure(sample, scorer, pre_split=arm.before_split) for scorer in bench.scorers}
-    ranking = measured[bench.ranking.label]
+    scores = {scorer.label: bench.measure(sample, scorer, pre_split=arm.before_split) for scorer in bench.scorers}
+    ranking = scores[bench.ranking.label]
     if arm != POST_SPLIT:
-        return Result(outcome, measured, ranking)
-    return Result(outcome, measured, ranking, sample.confusion, _class_scores(sample, bench.table.classes))
+        return Result(outcome, scores, ranking)
+    return Result(outcome, scores, ranking, sample.confusion, _class_scores(sample, bench.table.classes))
 
 
 def _class_scores(sample: Sample, names: tuple[str, ...]) -> tuple[ClassScore, ...]:

@@ -3,33 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from foldgap.component.table import Floats
 from foldgap.plan.model import Cell
+from foldgap.store.record import Predictions
+
+if TYPE_CHECKING:
+    from foldgap.analysis.spread import Spread
 
 ALPHA = 0.05
 """The level of every test."""
 
 Effect: TypeAlias = Literal["better", "worse", "unclear"]
-Estimator: TypeAlias = Literal["bootstrap", "bootstrap_and_repeats", "bootstrap_or_splits", "corrected_t"]
-
-
-@dataclass(frozen=True)
-class Method:
-    """How a variance was estimated, for the methods text."""
-
-    estimator: Estimator
-    draws: int
-    """Of the bootstrap; 0 without one."""
-    blocks: int
-    """How many blocks the bootstrap dealt the patients into; 0 if it drew them singly."""
-    df: int
-    widening: float
-    """What an interval's variance is multiplied by."""
-    test_widening: float | None
-    """The same in a test. None where it is measured for each pair."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +27,8 @@ class Score:
     """The mean over repeats."""
     low: float | None = None
     high: float | None = None
-    method: Method | None = None
-    """None without an interval."""
+    spread: Spread | None = field(default=None, compare=False, repr=False)
+    """Its uncertainty, in the form that tests need. None without an interval."""
     repeats: tuple[float, ...] = ()
     """The value in each repeat, in order; NaN where it is undefined."""
     note: str = ""
@@ -114,6 +101,7 @@ class Row:
     scores: Mapping[str, Score]
     failure: str | None = None
     """Why the cell has no predictions. Every score is then n/a, and the fields below keep their defaults."""
+    predictions: Predictions | None = None
     against_best: Comparison | None = None
     """By the ranking metric. None for the best row itself, and where no test is possible."""
     against_baseline: Comparison | None = None

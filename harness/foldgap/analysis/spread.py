@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import sqrt
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from foldgap.analysis import dependence
-from foldgap.analysis.rows import Estimator, Method
 from foldgap.analysis.sample import Sample, mean_of_defined
 from foldgap.component.metric import Scorer
 from foldgap.component.table import Floats, Ints
@@ -18,6 +18,25 @@ from foldgap.component.table import Floats, Ints
 _FEWEST_REPEATS, _FEWEST_FITS = 3, 20
 # Fewer patients of the rarer classes than this are allowed for by the interval's shape.
 _FEWEST_RARER_PATIENTS = 30
+
+
+Estimator: TypeAlias = Literal["bootstrap", "bootstrap_and_repeats", "bootstrap_or_splits", "corrected_t"]
+
+
+@dataclass(frozen=True)
+class Method:
+    """How a variance was estimated, for the methods text."""
+
+    estimator: Estimator
+    draws: int
+    """Of the bootstrap; 0 without one."""
+    blocks: int
+    """How many blocks the bootstrap dealt the patients into; 0 if it drew them singly."""
+    df: int
+    widening: float
+    """What an interval's variance is multiplied by."""
+    test_widening: float | None
+    """The same in a test. None where it is measured for each pair."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,7 @@ def correct_winner(candidates: Sequence[Result], bench: Bench) -> Winner | None:
         return None
     scorer, best = bench.ranking, bench.sample(candidates[0].predictions)
     draws = best.affordable_draws(scorer, _VALUES_DRAWN // len(candidates))
-    values = np.array([each.ranking.score.value for each in candidates], dtype=np.float64)
+    values = np.array([each.ranking.value for each in candidates], dtype=np.float64)
     shifts = np.array([_shifts(each, draws, bench) for each in candidates])
     # Drawing patients leaves out the luck of training, which helped to pick the winner too.
     stretch = sqrt(dependence.on_these_rows(best))

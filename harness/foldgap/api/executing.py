@@ -105,7 +105,9 @@ class _Execution:
                 import_module(module)
             filling.fill(job, self._backend(parcel, filling), found.folds, self._listener.advance)
         outcomes = filling.outcomes()
-        return Record(plan, outcomes, self._versions(filling.imported), filling.fits_made, filling.fits_reused)
+        return Record(
+            plan, outcomes, self._versions(filling.imported), filling.fits_made, filling.fits_reused, self._registry
+        )
 
     def _backend(self, parcel: Parcel, filling: Filling) -> Backend:
         if self._cluster is None:

@@ -7,8 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from foldgap.store.record import Unavailable
-
 if TYPE_CHECKING:
     from pandas import DataFrame
 
@@ -22,6 +20,10 @@ class Results:
     analysis: Analysis
     folder: Path | None
     """Where the report was written, if it was."""
+    fits_made: int
+    """How many fits this run made."""
+    fits_reused: int
+    """How many fits came from the store."""
 
     @cached_property
     def scores(self) -> DataFrame:
@@ -58,10 +60,7 @@ class Results:
     @property
     def failures(self) -> dict[tuple[str, str, str, str], str]:
         """The reason of each cell that failed, by its dataset, preprocessor, learner and validator."""
-        outcomes = self.analysis.record.outcomes.items()
-        return {
-            cell.labels: each.reason for (cell, _), each in outcomes if isinstance(each, Unavailable) and each.failed
-        }
+        return {each.cell.labels: each.reason for each in self.analysis.failures}
 
     @property
     def inflated(self) -> list[tuple[str, str, str, str]]:
@@ -69,18 +68,8 @@ class Results:
         gaps = ((leak, leak.gaps[board.ranking.label]) for board in self.analysis.boards for leak in board.leaks)
         return [leak.cell.labels for leak, gap in gaps if gap.verdict == "inflated"]
 
-    @property
-    def fits_made(self) -> int:
-        """How many fits this run made."""
-        return self.analysis.record.fits_made
-
-    @property
-    def fits_reused(self) -> int:
-        """How many fits came from the store."""
-        return self.analysis.record.fits_reused
-
     def __repr__(self) -> str:
-        plan = self.analysis.record.plan
+        plan = self.analysis.plan
         return f"<Results of {plan.suite.title!r}: {len(plan.cells)} cells, {len(self.failures)} failed>"
 
     def _repr_html_(self) -> str:

@@ -75,12 +75,13 @@ def run(
         needed_later=["foldgap.analysis.analysing", "foldgap.report.writing", *_FOR_FIGURES * bool(folder and figures)],
     )
     from foldgap.analysis.analysing import analyse
+    from foldgap.report.parts import with_parts
     from foldgap.report.redaction import redacted
     from foldgap.report.writing import write_report
 
-    analysis = redacted(analyse(record))
+    analysis = with_parts(redacted(analyse(record)), record.registry)
     if folder:
         write_report(analysis, folder, figures=figures, predictions=predictions, timings=timings)
     if readme:
         markers.update_readme(Path(readme), analysis)
-    return Results(analysis, folder)
+    return Results(analysis, folder, record.fits_made, record.fits_reused)

@@ -13,7 +13,6 @@ from foldgap.report.sections.leaderboard import leaderboard
 from foldgap.report.sections.leakage import leakage_tables
 from foldgap.report.sections.methods import methods_section
 from foldgap.report.sections.ranks import ranks_section
-from foldgap.report.sections.resampling import resampling_tables
 from foldgap.report.sections.trouble import trouble_sections
 from foldgap.report.wording import board_name
 
@@ -31,17 +30,21 @@ def compose(analysis: Analysis, *, figures: bool, timings: bool = False) -> Docu
         """Each figure is handed out once."""
         return [drawn.pop((subject, kind)) for kind in kinds if (subject, kind) in drawn]
 
+    def added(board: Board | None, *, figures_alone: bool = False) -> list[Block]:
+        """The plugins' parts. A figure without text of its own stands with the board's other figures."""
+        parts = (part for part in analysis.parts if part.board is board and not (figures_alone and part.blocks))
+        return [block for part in parts for block in (*part.blocks, *pictures(part, part.figure_name))]
+
     def board_blocks(board: Board) -> list[Block]:
         blocks: list[Block] = [Bullets(board_findings(analysis, board))] if has_overview(analysis) else []
-        blocks += [*leaderboard(analysis, board), *pictures(board, "scores", "sweep", "curves")]
+        blocks += [*leaderboard(analysis, board), *pictures(board, "scores", "sweep")]
+        blocks += added(board, figures_alone=True)
         blocks += details(analysis, board, timings=timings)
         if board.leaks:
             blocks.append(Section("Leakage check", [*leakage_tables(board), *pictures(board, "leakage")]))
-        if board.resampling:
-            blocks.append(Section("Did resampling help?", resampling_tables(board)))
-        return blocks
+        return [*blocks, *added(board)]
 
-    suite = analysis.record.plan.suite
+    suite = analysis.plan.suite
     about = [Paragraph(" ".join(part.split())) for part in suite.description.split("\n\n") if part.strip()]
     return Document(
         suite.title,
@@ -51,6 +54,7 @@ def compose(analysis: Analysis, *, figures: bool, timings: bool = False) -> Docu
             *claims_section(analysis),
             *_board_sections(analysis, [board_blocks(board) for board in analysis.boards]),
             *(ranks_section(analysis, ranks, pictures(ranks, "ranks")) for ranks in analysis.ranks),
+            *added(None),
             *trouble_sections(analysis),
             *data_section(analysis),
             methods_section(analysis),

@@ -68,17 +68,17 @@ class Bullets:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     header: Sequence[str]
     rows: Sequence[Sequence[Text]]
 
     @classmethod
-    def of_columns(cls, columns: Sequence[tuple[str, Sequence[Text]]]) -> Table:
+    def of_columns(cls, columns: Sequence[tuple[str, Sequence[Text]]]) -> TextTable:
         return cls([name for name, _ in columns], list(zip(*(cells for _, cells in columns), strict=True)))
 
-    def pick(self, places: Sequence[int]) -> Table:
+    def pick(self, places: Sequence[int]) -> TextTable:
         """Only these columns."""
-        return Table([self.header[at] for at in places], [[row[at] for at in places] for row in self.rows])
+        return TextTable([self.header[at] for at in places], [[row[at] for at in places] for row in self.rows])
 
     @property
     def numeric(self) -> list[bool]:
@@ -87,7 +87,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Figure:
-    """Made by `figures.canvas.draw`."""
+    """Made by `foldgap.figures.draw`."""
 
     file: str
     caption: str
@@ -113,7 +113,7 @@ class Section:
     blocks: Sequence[Block]
 
 
-Block: TypeAlias = Paragraph | Bullets | Table | Figure | Listing | Folded | Section
+Block: TypeAlias = Paragraph | Bullets | TextTable | Figure | Listing | Folded | Section
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ def plain(text: Text) -> str:
     return "".join(span if isinstance(span, str) else span.text for span in spans(text))
 
 
-def top_rows(table: Table, shown: int, noun: str = "rows", most: int | None = None) -> list[Block]:
+def top_rows(table: TextTable, shown: int, noun: str = "rows", most: int | None = None) -> list[Block]:
     """A long table as its first rows, with the rest folded away. A rest of a few rows is not worth a fold."""
     if len(table.rows) <= shown + 3:
         return [table]
@@ -153,7 +153,7 @@ def top_rows(table: Table, shown: int, noun: str = "rows", most: int | None = No
     return [replace(table, rows=table.rows[:shown]), folded]
 
 
-def bounded(table: Table, most: int | None = MOST_ROWS) -> list[Block]:
+def bounded(table: TextTable, most: int | None = MOST_ROWS) -> list[Block]:
     """Cuts a table short, and says so, to keep the report of a huge grid small enough to open."""
     if most is None or len(table.rows) <= most:
         return [table]

@@ -19,8 +19,8 @@ from foldgap.report.document import (
     Paragraph,
     Section,
     Strong,
-    Table,
     Text,
+    TextTable,
     top_rows,
 )
 from foldgap.report.wording import DECIMAL, NOT_AVAILABLE, RATE, count, counted, listed, portable, sentence
@@ -85,7 +85,7 @@ def _overview(found: Exploration) -> list[Block]:
         [name + " (positive)" * (label == table.positive), count(size), RATE.number(size / len(table))]
         for label, (name, size) in enumerate(zip(table.classes, table.class_counts.tolist(), strict=True))
     ]
-    return [Bullets(list(map(sentence, facts))), *top_rows(Table(["Class", "Rows", "Share"], rows), 30, "classes")]
+    return [Bullets(list(map(sentence, facts))), *top_rows(TextTable(["Class", "Rows", "Share"], rows), 30, "classes")]
 
 
 def _audit(found: Exploration) -> list[Block]:
@@ -169,7 +169,7 @@ def _pairs(found: Exploration) -> list[Block]:
     basis = f"The closest pairs among {len(found.correlated):,} numeric columns, by Pearson's r"
     if found.correlated_rows < len(table):
         basis += f" on a random {found.correlated_rows:,} rows"
-    return [Paragraph(f"{basis}."), Table(["Column", "With", "r"], rows)]
+    return [Paragraph(f"{basis}."), TextTable(["Column", "With", "r"], rows)]
 
 
 def _gains(found: Exploration) -> list[Block]:
@@ -193,7 +193,7 @@ def _tree(found: Exploration) -> list[Block]:
 
 
 def _of_columns(header: list[str], rows: list[list[Text]], shown: int) -> list[Block]:
-    blocks = top_rows(Table(header, rows[:MOST_LISTED]), shown, "columns")
+    blocks = top_rows(TextTable(header, rows[:MOST_LISTED]), shown, "columns")
     if len(rows) > MOST_LISTED:
         blocks.append(Paragraph(f"Only the first {MOST_LISTED} of {len(rows):,} columns are listed.", aside=True))
     return blocks

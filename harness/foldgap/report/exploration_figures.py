@@ -13,8 +13,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from foldgap.analysis.exploration import Exploration, spread_of, value_counts_by_class
 from foldgap.component.table import Floats, Ints, Table
+from foldgap.figures import COLOURS, GREY, INK, MARKERS, draw, label
 from foldgap.report.document import Figure
-from foldgap.report.figures.canvas import COLOURS, GREY, INK, MARKERS, draw, label
 
 MOST_BOXED_CLASSES = 30
 MOST_VALUES = 8

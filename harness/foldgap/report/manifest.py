@@ -12,8 +12,7 @@ from foldgap.report.wording import portable
 
 
 def manifest(analysis: Analysis) -> str:
-    record = analysis.record
-    plan, suite = record.plan, record.plan.suite
+    plan, suite = analysis.plan, analysis.plan.suite
     content = {
         "format": 1,
         "title": suite.title,
@@ -27,9 +26,9 @@ def manifest(analysis: Analysis) -> str:
         "validators": {spec.label: as_data(spec) for spec in suite.validators},
         "metrics": {spec.label: as_data(spec) for spec in suite.metrics},
         "cells": len(plan.cells),
-        "failed_cells": len({cell for cell, _, _ in analysis.failures}),
+        "failed_cells": len({each.cell for each in analysis.failures}),
         "components": _components(plan),
-        "versions": {portable(name): version for name, version in record.versions.items()},
+        "versions": {portable(name): version for name, version in analysis.versions.items()},
     }
     return json.dumps(content, indent=2, ensure_ascii=False) + "\n"
 

@@ -12,7 +12,7 @@ from foldgap.report.document import Block, Bullets, Figure, Paragraph, Point, Te
 from foldgap.report.render.html import blocks_to_html
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class ReportPart:
     """Give whichever fields apply. All text is plain: the renderers escape it."""
 

@@ -112,10 +112,10 @@ class Redactor:
 
 def redacted(analysis: Analysis) -> Analysis:
     """The analysis as reports may show it. Rare classes are renamed on the boards, and not in the predictions."""
-    plan = analysis.record.plan
+    plan = analysis.plan
     labels = [spec.label for spec in plan.suite.specs()]
     analysis = Redactor((each.data for each in plan.datasets), labels).throughout(analysis)
-    classes = {each: Privacy(each.data).classes for each in analysis.record.plan.datasets}
+    classes = {each: Privacy(each.data).classes for each in analysis.plan.datasets}
     return replace(analysis, boards=tuple(_with_classes(board, classes[board.dataset]) for board in analysis.boards))
 
 

@@ -5,11 +5,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from foldgap.analysis.model import Analysis, Gap, Leak
+from foldgap.analysis.model import Analysis, Gap, Leak, Predictions
 from foldgap.component.table import SYNTHETIC
 from foldgap.plan.model import Cell
 from foldgap.report.wording import portable
-from foldgap.store.record import Predictions
 
 Columns: TypeAlias = dict[str, Any]
 
@@ -47,7 +46,7 @@ def leakage_columns(analysis: Analysis) -> Columns:
         *(*_CELL, "metric", "pre_split", "post_split", "gap", "low", "high", "verdict", *_CONTAMINATION),
         *("class_ratio", "rest", "pre_split_shuffled", "post_split_shuffled", "method", "note"),
     )
-    in_order = (leaks[cell] for cell in analysis.record.plan.cells if cell in leaks)
+    in_order = (leaks[cell] for cell in analysis.plan.cells if cell in leaks)
     return _columns(names, (_leak_row(leak, metric, gap) for leak in in_order for metric, gap in leak.gaps.items()))
 
 
@@ -89,7 +88,7 @@ def predictions_columns(analysis: Analysis) -> Columns:
 
 
 def predictions_header(analysis: Analysis) -> list[str]:
-    tables = (each.data.table for each in analysis.record.plan.datasets)
+    tables = (each.data.table for each in analysis.plan.datasets)
     per_class = {f"score_{name}": None for table in tables if table.positive is None for name in table.classes}
     return [*_CELL, "arm", *_PREDICTION, *per_class]
 
@@ -97,10 +96,8 @@ def predictions_header(analysis: Analysis) -> list[str]:
 def predictions_parts(analysis: Analysis) -> Iterator[Columns]:
     """One arm of one cell at a time. A column that is the same throughout is a single value."""
     empty = dict.fromkeys(predictions_header(analysis), np.nan)
-    for cell, arm in analysis.scores:
-        outcome = analysis.record.outcomes[cell, arm]
-        if isinstance(outcome, Predictions):
-            yield empty | dict(zip(_CELL, cell.labels, strict=True)) | {"arm": arm.label} | _predicted(cell, outcome)
+    for (cell, arm), made in analysis.predictions.items():
+        yield empty | dict(zip(_CELL, cell.labels, strict=True)) | {"arm": arm.label} | _predicted(cell, made)
 
 
 def _predicted(cell: Cell, made: Predictions) -> Columns:

@@ -4,7 +4,7 @@ from rich.console import Console
 
 from foldgap.analysis.model import Analysis, Board
 from foldgap.plan.model import POST_SPLIT
-from foldgap.report.document import Block, Bullets, Paragraph, Section, Table, Text
+from foldgap.report.document import Block, Bullets, Paragraph, Section, Text, TextTable
 from foldgap.report.render.console import print_blocks
 from foldgap.report.sections.details import fit_time
 from foldgap.report.sections.findings import finding_sentences, has_overview
@@ -43,14 +43,14 @@ def _top(analysis: Analysis, board: Board) -> Block:
         for row in rows
         for score in [row.scores[scale.label]]
     ]
-    table = Table(["#", "Model", scale.label, "95% interval", "", "Fit time"], lines)
+    table = TextTable(["#", "Model", scale.label, "95% interval", "", "Fit time"], lines)
     blocks = [Paragraph(setting(board), aside=True), table, *_more(len(board.rows) - len(rows), "row")]
     return Section(board_name(analysis, board), blocks)
 
 
 def _overview(analysis: Analysis) -> Block:
     table = overview(analysis, brief=True)
-    shown = Table(table.header, table.rows[:_MOST_ROWS])
+    shown = TextTable(table.header, table.rows[:_MOST_ROWS])
     return Section("The best honest scores", [shown, *_more(len(table.rows) - _MOST_ROWS, "leaderboard")])
 
 

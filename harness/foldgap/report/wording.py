@@ -159,7 +159,7 @@ def paired_name(preprocessor: str, learner: str) -> str:
 
 
 def place_name(analysis: Analysis, dataset: str, validator: str) -> str:
-    return f"{dataset} under {validator}" if len(analysis.record.plan.suite.validators) > 1 else dataset
+    return f"{dataset} under {validator}" if len(analysis.plan.suite.validators) > 1 else dataset
 
 
 def board_name(analysis: Analysis, board: Board) -> str:

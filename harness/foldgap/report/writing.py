@@ -6,7 +6,7 @@ from pathlib import Path
 from foldgap.analysis.model import Analysis
 from foldgap.report import tables
 from foldgap.report.composing import compose
-from foldgap.report.document import Block, Paragraph, Strong, Table
+from foldgap.report.document import Block, Paragraph, Strong, TextTable
 from foldgap.report.folder import write_folder
 from foldgap.report.manifest import manifest
 from foldgap.report.render.csv import stream_csv, to_csv
@@ -56,7 +56,7 @@ def leaderboard_html(analysis: Analysis) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">\n{blocks_to_html(blocks)}\n</div>'
 
 
-def _latex_tables(analysis: Analysis) -> Iterator[tuple[str, Table]]:
+def _latex_tables(analysis: Analysis) -> Iterator[tuple[str, TextTable]]:
     """The other metrics get a table of their own, as a page is too narrow for all the columns."""
     for board in analysis.boards:
         table = ranking_table(analysis, board, board.rows)

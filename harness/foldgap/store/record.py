@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from foldgap.component.table import Floats, Ints
 from foldgap.plan.model import Arm, Cell, Plan
+from foldgap.registry import Registry
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,3 +72,5 @@ class Record:
     """Python, foldgap, and each library and plugin that the suite used."""
     fits_made: int
     fits_reused: int
+    registry: Registry
+    """The plugins of the run, which also add to its report."""

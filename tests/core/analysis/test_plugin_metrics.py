@@ -10,7 +10,7 @@ from sklearn import metrics as sk
 
 import foldgap
 from foldgap import Metric, Prediction, Table
-from records import board_of, centroids, metric_spec, neighbours, normal_table, predict, row_of
+from records import board_of, centroids, metric_spec, neighbours, normal_table, predict, resampling_of, row_of
 from simulations import both_arms, oversample
 
 TABLE = replace(normal_table(120, [0.7] * 3), positive=0)
@@ -53,7 +53,7 @@ def test_it_agrees_with_its_built_in_twin(mine, built_in):
     gap, expected_gap = board.leaks[0].gaps["mine"], twin.leaks[0].gaps[built_in]
     assert (gap.value, gap.class_ratio) == pytest.approx((expected_gap.value, expected_gap.class_ratio), abs=0.03)
     assert board.winner.corrected == pytest.approx(twin.winner.corrected, abs=0.03)
-    assert board.resampling[0].ranking.comparison is not None
+    assert resampling_of(board)[0].ranking.comparison is not None
 
 
 def test_an_interval_may_pass_what_right_answers_score():

@@ -5,6 +5,7 @@ import pytest
 
 from foldgap.analysis.analysing import analyse
 from foldgap.api.executing import execute_suite
+from foldgap_builtin.sections.sampler_effects import judge_resampling
 from support import noise_frame
 
 
@@ -42,7 +43,8 @@ def test_every_score_has_an_interval_and_every_row_a_test(boards):
     for board in boards.values():
         assert all(each.low <= each.value <= each.high for row in board.rows for each in row.scores.values())
         assert all(row.against_best for row in board.rows[1:])
-        assert len(board.resampling) == 1
+        samplers = frozenset(row.cell.chain.key[-1] for row in board.rows if row.cell.chain.steps)
+        assert len(judge_resampling(board, samplers)) == 1
 
 
 def test_class_counts_leave_out_the_external_rows(boards):

@@ -12,8 +12,10 @@ from sklearn import metrics as sk
 
 from foldgap import Table
 from foldgap.analysis.analysing import analyse
+from foldgap.analysis.model import Failure
 from foldgap.plan.model import POST_SPLIT
 from foldgap.store.record import Unavailable
+from foldgap_builtin.sections.curves import curves_of
 from records import (
     Grid,
     binary,
@@ -71,7 +73,7 @@ def test_confusions_pool_a_repeat_and_auc_is_a_mean_over_folds():
 )
 def test_the_method_follows_from_the_splits(splits, of_auc, of_pooled):
     found = scores(TABLE, splits, centroids, "roc_auc", "mcc", "log_loss")
-    assert [each.method.estimator for each in found.values()] == [of_auc, of_pooled, of_pooled]
+    assert [each.spread.method.estimator for each in found.values()] == [of_auc, of_pooled, of_pooled]
     assert all(each.low < each.value - 0.01 and each.value + 0.01 < each.high for each in found.values())
 
 
@@ -157,12 +159,12 @@ def test_a_failed_cell_keeps_its_row():
     row = analysis.boards[0].rows[-1]
     assert (row.rank, row.failure, row.scores["accuracy"].value) == (None, "ValueError: no", None)
     assert "ValueError: no" in row.scores["accuracy"].note
-    assert analysis.failures == ((row.cell, POST_SPLIT, "ValueError: no"),)
+    assert analysis.failures == (Failure(row.cell, POST_SPLIT, "ValueError: no", "broken"),)
 
 
 def test_a_board_on_which_everything_failed():
     board = board_of(TABLE, SPLITS, dict.fromkeys(["majority", "broken"], Unavailable("no", failed=True)))
-    assert (board.best, board.winner, board.curves) == (None, None, None)
+    assert (board.best, board.winner, curves_of(board)) == (None, None, None)
 
 
 def test_other_cells_and_metrics_change_no_score():
@@ -195,16 +197,17 @@ def test_several_classes():
     recalls = sk.recall_score(found.actual, found.predicted, average=None)
     assert [each.recall for each in board.best.classes] == pytest.approx(recalls)
     assert board.notes[0].endswith("f1, roc_auc.")
-    assert board.curves is None
+    assert curves_of(board) is None
 
 
 def test_the_analysis_imports_nothing_slow():
     code = """
 import sys
+from foldgap_builtin.sections.curves import curves_of
 from records import *
 table = normal_table(60, [1.0])
 splits = kfold(table.y, 3)
-board_of(table, splits, dict.fromkeys(["it", ("sample", "it")], predict(table, splits, centroids))).curves
+curves_of(board_of(table, splits, dict.fromkeys(["it", ("sample", "it")], predict(table, splits, centroids))))
 print([name for name in ("scipy.stats", "pandas", "sklearn") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-B", "-c", code], cwd=ROOT / "tests", text=True).strip() == "[]"

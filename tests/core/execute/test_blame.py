@@ -16,8 +16,7 @@ def run(**changes):
 
 
 def failures(results):
-    outcomes = results.analysis.record.outcomes
-    return {cell.labels[1:3]: each for (cell, _), each in outcomes.items() if cell.labels in results.failures}
+    return {each.cell.labels[1:3]: each for each in results.analysis.failures}
 
 
 @pytest.mark.parametrize("how", ["raises", "segfaults", "hangs"])

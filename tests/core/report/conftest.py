@@ -5,8 +5,7 @@ import contextlib
 import numpy as np
 import pytest
 
-from foldgap.analysis.analysing import analyse
-from foldgap.api.executing import execute_suite
+import foldgap
 from support import noise_frame
 
 TROUBLE = '''
@@ -48,7 +47,7 @@ def analysed(tmp_path_factory):
 
     def run(suite, **options):
         with contextlib.chdir(tmp_path_factory.mktemp("run")):
-            return analyse(execute_suite(suite, jobs=1, **options))
+            return foldgap.run(suite, jobs=1, **options).analysis
 
     return run
 

@@ -8,13 +8,14 @@ import pytest
 from rich.console import Console
 
 from foldgap.analysis.analysing import analyse
+from foldgap.registry import installed
 from foldgap.report.composing import compose
-from foldgap.report.document import Folded, Section, Table, plain, walk
+from foldgap.report.document import Folded, Section, TextTable, plain, walk
 from foldgap.report.sections.findings import findings
 from foldgap.report.terminal import print_summary
 from foldgap.report.wording import portable, share
 from foldgap.report.writing import leaderboard_html, leaderboard_markdown
-from foldgap.store.record import Unavailable
+from foldgap.store.record import Record, Unavailable
 from foldgap.suite.model import Claim
 from records import Grid, centroids, holdout, kfold, normal_table, predict, record_of
 
@@ -28,7 +29,7 @@ def rows_under(analysis, title, **options):
     """The rows of the first table under a heading or fold, by column."""
     blocks = walk(compose(analysis, figures=False, **options).blocks)
     part = next(each for each in blocks if title in getattr(each, "title", getattr(each, "summary", "")))
-    table = next(each for each in walk(part.blocks) if isinstance(each, Table))
+    table = next(each for each in walk(part.blocks) if isinstance(each, TextTable))
     return [dict(zip(table.header, map(plain, row), strict=True)) for row in table.rows]
 
 
@@ -92,8 +93,8 @@ def test_what_happened_inside_the_folds_is_shown(awkward):
 def test_the_methods_come_from_what_ran(basker):
     methods = leaderboard_markdown(basker).partition("## Methods")[2]
     assert re.search(r"weka_kfold\(.*repeats = 5.*\)", methods)
-    assert basker.record.plan.datasets[0].data.credit[:20] in methods
-    assert f"numpy {basker.record.versions['numpy']}" in methods
+    assert basker.plan.datasets[0].data.credit[:20] in methods
+    assert f"numpy {basker.versions['numpy']}" in methods
     assert "Friedman" not in methods
 
 
@@ -146,8 +147,8 @@ def test_a_run_in_which_every_model_failed_still_has_a_report():
 
 
 def test_a_run_without_any_data_says_where_to_put_it(basker):
-    plan = replace(basker.record.plan, datasets=(), cells=(), absent={"cleaned": "put it in data/"})
-    analysis = analyse(replace(basker.record, plan=plan, outcomes={}))
+    plan = replace(basker.plan, datasets=(), cells=(), absent={"cleaned": "put it in data/"})
+    analysis = analyse(Record(plan, {}, basker.versions, 0, 0, installed()))
     text = leaderboard_markdown(analysis, figures=True)
     assert "cannot be checked without the data" in text
     assert "put it in data/" in text

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
-from foldgap.report.document import Strong, Table
+from foldgap.report.document import Strong, TextTable
 from foldgap.report.render.latex import to_latex
 
 needs_pdflatex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
@@ -28,7 +28,7 @@ def compiled(tables, preamble="", engine="pdflatex"):
 
 def glyphs(labels, preamble="", engine="pdflatex"):
     """For each label, what TeX put on the page."""
-    table = Table(["label"], [[f"@{label}@"] for label in labels])
+    table = TextTable(["label"], [[f"@{label}@"] for label in labels])
     log = compiled([("Labels.", table)], rf"\showoutput{preamble}", engine)
     characters = re.findall(r"^\.+\\(?:OT1|T1|TS1|OML|OMS|TU)/\S+ ([^ \n]+)", log, re.MULTILINE)
     return "".join(characters).split("@")[1::2]
@@ -40,7 +40,7 @@ def test_any_character_compiles_in_cells_and_captions(preamble):
     points = {*range(0x80, 0x530), *range(0x1E00, 0x2800), *range(0xFB00, 0xFB07), *get_builtin_uni2latex_dict()}
     text = "".join(map(chr, sorted(points))) + "再発 재발 عود पुनः ฿〈〉🙂\ud800\ufeff\U0010ffff"
     labels = [text[start : start + 150] for start in range(0, len(text), 150)]
-    tables = [(label, Table(["label"], [[Strong(label[:50])], [label[50:100]], [label[100:]]])) for label in labels]
+    tables = [(label, TextTable(["label"], [[Strong(label[:50])], [label[50:100]], [label[100:]]])) for label in labels]
     # Each table gets a page, as LaTeX holds back only so many floats.
     assert "Missing character" not in compiled(tables, preamble + r"\AddToHook{env/table/after}{\clearpage}")
 
@@ -63,5 +63,5 @@ def test_a_character_that_the_document_declares_is_left_to_it():
 
 @pytest.mark.skipif(not shutil.which("lualatex"), reason="lualatex is not on PATH")
 def test_a_unicode_engine_gets_the_characters_themselves():
-    compiled([(f"ER{ALPHA} 再発", Table(["label"], [["再発"]]))], engine="lualatex")
+    compiled([(f"ER{ALPHA} 再発", TextTable(["label"], [["再発"]]))], engine="lualatex")
     assert f"ER{ALPHA} 再発" in Path("page.lot").read_text(encoding="utf-8")

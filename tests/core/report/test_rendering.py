@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from rich.console import Console
 
+from foldgap.figures import draw, label
 from foldgap.report.document import (
     Bullets,
     Code,
@@ -24,11 +25,10 @@ from foldgap.report.document import (
     Paragraph,
     Section,
     Strong,
-    Table,
+    TextTable,
     printable,
     top_rows,
 )
-from foldgap.report.figures.canvas import draw, label
 from foldgap.report.render.console import print_blocks
 from foldgap.report.render.csv import stream_csv, to_csv
 from foldgap.report.render.html import blocks_to_html
@@ -73,7 +73,9 @@ def from_markdown(blocks):
 
 
 def everywhere(text):
-    table = Table([text, "n"], [[text, Number("1", 1)], [Strong(text), Number("2", 2)], [Code(text), Number("3", 3)]])
+    table = TextTable(
+        [text, "n"], [[text, Number("1", 1)], [Strong(text), Number("2", 2)], [Code(text), Number("3", 3)]]
+    )
     return [Section(text, [Paragraph(text), Bullets([text]), Folded(text, [table]), Listing(text)])]
 
 
@@ -96,7 +98,7 @@ def test_control_characters_are_spelled_out_but_other_scripts_are_not():
 
 
 def test_long_tables_fold_and_say_what_is_cut():
-    table = Table(["n"], [[str(number)] for number in range(100)])
+    table = TextTable(["n"], [[str(number)] for number in range(100)])
     top, folded = top_rows(table, 10, most=50)
     assert (len(top.rows), folded.summary, len(folded.blocks[0].rows)) == (10, "The other 90 rows", 50)
     assert "40 more rows" in folded.blocks[1].text
@@ -106,13 +108,13 @@ def test_long_tables_fold_and_say_what_is_cut():
 @pytest.mark.parametrize("text", AWKWARD)
 def test_the_terminal_shows_labels_as_they_are(text):
     console = Console(file=io.StringIO(), width=200)
-    print_blocks([Section(text, [Paragraph(text), Bullets([text]), Table([text], [[text]])])], console)
+    print_blocks([Section(text, [Paragraph(text), Bullets([text]), TextTable([text], [[text]])])], console)
     assert console.file.getvalue().count(printable(text)) >= 5
 
 
 def test_a_terminal_without_unicode_does_not_fail():
     output = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
-    print_blocks([Table(["é"], [["再"]])], Console(file=output))
+    print_blocks([TextTable(["é"], [["再"]])], Console(file=output))
     assert b"\\u518d" in output.buffer.getvalue()
 
 
@@ -150,7 +152,7 @@ def test_a_part_longer_than_one_piece_is_written_whole():
 
 
 def test_latex_escapes_its_special_characters():
-    latex = to_latex([("50%", Table(["a_b"], [[Strong("\\input{x} & $y$")], ["[1]"]]))])
+    latex = to_latex([("50%", TextTable(["a_b"], [[Strong("\\input{x} & $y$")], ["[1]"]]))])
     assert r"\caption{50\%}" in latex
     assert r"\textbf{\textbackslash{}input\{x\} \& \$y\$} \\" in latex
     assert "\n{[}1{]}" in latex
@@ -158,7 +160,7 @@ def test_latex_escapes_its_special_characters():
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
 def test_latex_compiles(tmp_path):
-    table = Table(["label", "n"], [[text, Number("1", 1)] for text in AWKWARD * 3])
+    table = TextTable(["label", "n"], [[text, Number("1", 1)] for text in AWKWARD * 3])
     page = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}%s\end{document}"
     (tmp_path / "page.tex").write_text(page % to_latex([(" ".join(AWKWARD), table)]), encoding="utf-8")
     done = subprocess.run(["pdflatex", "-halt-on-error", "-draftmode", "page.tex"], capture_output=True, input=b"")

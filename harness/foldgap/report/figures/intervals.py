@@ -6,10 +6,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 
 from foldgap.analysis.model import Analysis, Board
+from foldgap.figures import COLOURS, GREY, draw, label, legend_above
 from foldgap.plan.model import Cell
 from foldgap.report.document import Figure
-from foldgap.report.figures.canvas import COLOURS, GREY, draw, label
-from foldgap.report.figures.marks import HONEST, LEAKY, legend_above, mark_baseline, score_axis
+from foldgap.report.figures.marks import HONEST, LEAKY, mark_baseline, score_axis
 from foldgap.report.sections.leaderboard import contenders
 from foldgap.report.wording import Scale, board_name, model_name, ranking_scale
 

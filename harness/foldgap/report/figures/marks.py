@@ -4,11 +4,10 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
 from foldgap.analysis.model import Board
-from foldgap.report.figures.canvas import COLOURS, GREY, label
+from foldgap.figures import COLOURS, GREY, label
 from foldgap.report.wording import Scale
 
 HONEST: dict[str, Any] = {"color": COLOURS[0], "marker": "o", "label": "split first (honest)"}
@@ -34,11 +33,3 @@ def mark_baseline(axes: Axes, board: Board, scale: Scale, *, upright: bool) -> N
         axes.plot([], [], linestyle="", label=f"majority class: {scale.text(majority)}, off the scale")
     else:
         (axes.axvline if upright else axes.axhline)(majority, label="majority class", **_BASELINE)
-
-
-def legend_above(canvas: Canvas, columns: int = 3) -> None:
-    """One legend for all panels, with each label once."""
-    found = {
-        name: handle for axes in canvas.axes for handle, name in zip(*axes.get_legend_handles_labels(), strict=True)
-    }
-    canvas.legend(found.values(), found.keys(), loc="outside upper center", ncols=columns)

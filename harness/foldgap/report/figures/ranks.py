@@ -4,8 +4,8 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
 from foldgap.analysis.model import Ranks
+from foldgap.figures import COLOURS, GREY, INK, draw, label
 from foldgap.report.document import Figure
-from foldgap.report.figures.canvas import COLOURS, GREY, INK, draw, label
 from foldgap.report.sections.ranks import entry_name
 
 _MOST_ENTRIES = 20

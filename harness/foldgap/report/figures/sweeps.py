@@ -12,10 +12,10 @@ from matplotlib.figure import Figure as Canvas
 
 from foldgap.analysis.model import Analysis, Board
 from foldgap.analysis.rows import Row, Score
+from foldgap.figures import draw, label, legend_above
 from foldgap.plan.model import Cell
 from foldgap.report.document import Figure
-from foldgap.report.figures.canvas import draw, label
-from foldgap.report.figures.marks import HONEST, LEAKY, legend_above, mark_baseline, score_axis
+from foldgap.report.figures.marks import HONEST, LEAKY, mark_baseline, score_axis
 from foldgap.report.sections.leaderboard import contenders
 from foldgap.report.settings import as_written
 from foldgap.report.wording import Scale, board_name, listed, paired_name, ranking_scale
@@ -66,7 +66,7 @@ def _series(analysis: Analysis, board: Board) -> list[_Series]:
         for owner, parameter, value, title in _sweeps(row.cell):
             series = found.setdefault((*owner, parameter), {}).setdefault(title, _Series(parameter, title))
             series.points.append((value, row))
-    order = {cell: at for at, cell in enumerate(analysis.record.plan.cells)}
+    order = {cell: at for at, cell in enumerate(analysis.plan.cells)}
     drawable = [[each for each in group.values() if len(each.points) > 1] for group in found.values()]
     for each in chain(*drawable):
         each.points.sort(key=lambda point: order[point[1].cell])

@@ -7,7 +7,7 @@ import rich.table
 import rich.text
 from rich.console import Console
 
-from foldgap.report.document import Block, Bullets, Paragraph, Section, Strong, Table, Text, plain, printable, spans
+from foldgap.report.document import Block, Bullets, Paragraph, Section, Strong, Text, TextTable, plain, printable, spans
 
 _STYLES = {None: "bold", "good": "bold cyan", "bad": "bold red"}
 
@@ -26,7 +26,7 @@ def print_blocks(blocks: Iterable[Block], console: Console) -> None:
                     console.print(_hanging("-", text, console))
                     for detail in details:
                         console.print(_hanging("  -", detail, console))
-            case Table():
+            case TextTable():
                 console.print(_table(block, console))
 
 
@@ -37,7 +37,7 @@ def _hanging(mark: str, text: Text, console: Console) -> rich.text.Text:
     return rich.text.Text(f"{mark} ") + rich.text.Text("\n" + " " * (len(mark) + 1)).join(lines)
 
 
-def _table(table: Table, console: Console) -> rich.table.Table:
+def _table(table: TextTable, console: Console) -> rich.table.Table:
     drawn = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, padding=0)
     for name, numeric in zip(table.header, table.numeric, strict=True):
         drawn.add_column(_text(name, console), justify="right" if numeric else "left", no_wrap=numeric, overflow="fold")

@@ -22,8 +22,8 @@ from foldgap.report.document import (
     Section,
     Span,
     Strong,
-    Table,
     Text,
+    TextTable,
     plain,
     printable,
     spans,
@@ -88,7 +88,7 @@ def _block(block: Block, level: int) -> str:
                 for text, details in block.points()
             )
             return "\n".join(["<ul>", *items, "</ul>"])
-        case Table():
+        case TextTable():
             return _table(block)
         case Figure(_, caption, svg):
             source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
@@ -100,7 +100,7 @@ def _block(block: Block, level: int) -> str:
             return f"<details><summary>{_escaped(summary)}</summary>\n{blocks_to_html(blocks, level)}\n</details>"
 
 
-def _table(table: Table) -> str:
+def _table(table: TextTable) -> str:
     kinds = [' class="number"' if numeric else "" for numeric in table.numeric]
     header = "".join(f"<th{kind}>{_escaped(name)}</th>" for name, kind in zip(table.header, kinds, strict=True))
     rows = "\n".join(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from unicodedata import normalize
 
-from foldgap.report.document import Strong, Table, Text, plain, printable, spans
+from foldgap.report.document import Strong, Text, TextTable, plain, printable, spans
 from foldgap.report.render.latex_characters import definitions_for, with_substitutes
 
 _PREAMBLE = "% Written by foldgap. Needs \\usepackage{booktabs,graphicx}.\n"
@@ -42,7 +42,7 @@ _FLOAT = r"""
 """
 
 
-def to_latex(captioned: Iterable[tuple[str, Table]]) -> str:
+def to_latex(captioned: Iterable[tuple[str, TextTable]]) -> str:
     floats = []
     for caption, table in captioned:
         alignment = "".join("r" if numeric else "l" for numeric in table.numeric)

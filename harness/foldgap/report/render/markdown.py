@@ -21,8 +21,8 @@ from foldgap.report.document import (
     Section,
     Span,
     Strong,
-    Table,
     Text,
+    TextTable,
     printable,
     spans,
 )
@@ -50,7 +50,7 @@ def _block(block: Block, level: int) -> str:
             return _line(text)
         case Bullets():
             return "\n".join("- " + "\n  - ".join(map(_line, [text, *details])) for text, details in block.points())
-        case Table():
+        case TextTable():
             return _table(block)
         case Figure(file, caption):
             return f"![{_escaped(caption)}]({quote(file)})\n\n*{_escaped(caption)}*"
@@ -62,7 +62,7 @@ def _block(block: Block, level: int) -> str:
             return f"<details>\n<summary>{html.escape(printable(summary))}</summary>\n\n{inside}\n</details>"
 
 
-def _table(table: Table) -> str:
+def _table(table: TextTable) -> str:
     header = [_escaped(name) for name in table.header]
     rows = [[_text(cell, in_table=True) for cell in row] for row in table.rows]
     alignment = ["right" if numeric else "left" for numeric in table.numeric]

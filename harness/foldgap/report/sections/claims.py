@@ -7,7 +7,7 @@ from foldgap.analysis.model import Analysis, Board, ClaimFlag, Replay
 from foldgap.analysis.rows import Score
 from foldgap.component.spec import Spec
 from foldgap.plan.model import Cell
-from foldgap.report.document import Block, Bullets, Folded, Paragraph, Point, Section, Strong, Table, Text, top_rows
+from foldgap.report.document import Block, Bullets, Folded, Paragraph, Point, Section, Strong, Text, TextTable, top_rows
 from foldgap.report.sections.leakage import causes
 from foldgap.report.wording import (
     Scale,
@@ -128,7 +128,7 @@ def claims_section(analysis: Analysis) -> list[Block]:
     return [Section("Claims", blocks)]
 
 
-def _table(analysis: Analysis, replays: Sequence[Replay]) -> tuple[list[str], Table]:
+def _table(analysis: Analysis, replays: Sequence[Replay]) -> tuple[list[str], TextTable]:
     """What all claims have in common, and a table of the rest."""
     claims = [each.claim for each in replays]
     scaled = [(Scale.of(_metric(analysis, each)), each) for each in replays]
@@ -151,7 +151,7 @@ def _table(analysis: Analysis, replays: Sequence[Replay]) -> tuple[list[str], Ta
     if any((cell := _cell(analysis, each)) and shows_first_repeat(cell) for each in replays):
         columns.insert(-3, ("Replayed, first repeat", [scale.number(each.first) for scale, each in scaled]))
         columns.insert(-2, ("Honest, first repeat", [scale.number(each.honest_first) for scale, each in scaled]))
-    return [sentence(f"{name}: {text}") for name, text in common.items()], Table.of_columns(columns)
+    return [sentence(f"{name}: {text}") for name, text in common.items()], TextTable.of_columns(columns)
 
 
 def _verdict(replay: Replay) -> Text:
@@ -169,4 +169,4 @@ def _metric(analysis: Analysis, replay: Replay) -> Spec:
 def _cell(analysis: Analysis, replay: Replay) -> Cell | None:
     claim = replay.claim
     labels = (claim.dataset, claim.preprocessor, claim.learner, claim.validator)
-    return next((cell for cell in analysis.record.plan.cells if cell.labels == labels), None)
+    return next((cell for cell in analysis.plan.cells if cell.labels == labels), None)

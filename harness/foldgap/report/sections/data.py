@@ -7,7 +7,7 @@ from foldgap.component.dataset import Dataset
 from foldgap.component.table import Column
 from foldgap.plan.model import Loaded
 from foldgap.plan.privacy import Privacy
-from foldgap.report.document import Block, Bullets, Folded, Section, Strong, Table, Text, top_rows
+from foldgap.report.document import Block, Bullets, Folded, Section, Strong, Text, TextTable, top_rows
 from foldgap.report.wording import count, counted, listed, portable, sentence
 
 _SHOWN = 12
@@ -15,11 +15,11 @@ _MOST_COLUMNS_APART = 200
 
 
 def data_section(analysis: Analysis) -> list[Block]:
-    datasets = analysis.record.plan.datasets
+    datasets = analysis.plan.datasets
     if not datasets:
         return []
     header = ["Dataset", "Rows read", "Dropped", "Used", "Features", "Target", "Classes", "Positive class"]
-    blocks = top_rows(Table(header, [_account(each) for each in datasets]), _SHOWN, "datasets")
+    blocks = top_rows(TextTable(header, [_account(each) for each in datasets]), _SHOWN, "datasets")
     notes: list[Text] = [[Strong(each.label), ": ", note] for each in datasets for note in _notes(each)]
     if notes:
         blocks.append(Bullets(notes[:_SHOWN]))
@@ -57,7 +57,7 @@ def _notes(loaded: Loaded) -> list[str]:
     return [sentence(note) for note in (*notes, *map(portable, data.notes))]
 
 
-def _columns(data: Dataset) -> Table:
+def _columns(data: Dataset) -> TextTable:
     missing = np.isnan(data.table.X).sum(axis=0).tolist()
     columns = [(each.name, _type(each), gaps) for each, gaps in zip(data.table.columns, missing, strict=True)]
     if len(columns) > _MOST_COLUMNS_APART:
@@ -67,7 +67,7 @@ def _columns(data: Dataset) -> Table:
         columns = [(", ".join(names), kind, sum(names.values())) for kind, names in by_type.items()]
     rows: list[list[Text]] = [[name, kind, count(gaps)] for name, kind, gaps in columns]
     rows += [[name, f"not a feature: {why}", ""] for name, why in data.left_out.items()]
-    return Table(["Column", "Type", "Missing cells"], rows)
+    return TextTable(["Column", "Type", "Missing cells"], rows)
 
 
 def _type(column: Column) -> str:

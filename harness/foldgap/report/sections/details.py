@@ -2,14 +2,23 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any
 
 from foldgap.analysis.model import Analysis, Board
 from foldgap.analysis.rows import Comparison, Row
-from foldgap.plan.model import POST_SPLIT
-from foldgap.report.document import MOST_ROWS, MOST_SIDE_ROWS, Block, Folded, Number, Paragraph, Table, Text, bounded
+from foldgap.report.document import (
+    MOST_ROWS,
+    MOST_SIDE_ROWS,
+    Block,
+    Folded,
+    Number,
+    Paragraph,
+    Text,
+    TextTable,
+    bounded,
+)
 from foldgap.report.settings import as_written
 from foldgap.report.wording import (
     CELL_HEADER,
@@ -25,22 +34,20 @@ from foldgap.report.wording import (
     ranking_scale,
     share,
 )
-from foldgap.store.record import Predictions
 
 _MOST_CLASSES_IN_A_MATRIX = 30
 
 
 def details(analysis: Analysis, board: Board, *, timings: bool) -> list[Block]:
     rows = [row for row in board.rows if not row.failure]
-    made = {row: _predictions(analysis, row) for row in rows}
     top = rows[:MOST_SIDE_ROWS]
     only = f", for the top {len(top)} rows" * (len(top) < len(rows))
     tables = {
         f"Tests against the best and the baseline{only}": _tests(board, top),
         f"Every metric with its 95% interval{only}": _intervals(analysis, top),
         "Confusion matrix, precision and recall by class": _by_class(board, rows),
-        "Fit time, class counts and added steps": _fits(board, made, timings),
-        "What was chosen inside the folds": _choices(made),
+        "Fit time, class counts and added steps": _fits(board, rows, timings),
+        "What was chosen inside the folds": _choices(rows),
     }
     return [
         Folded(title, [*bounded(table, 2 * MOST_ROWS), Paragraph(legend, aside=True)])
@@ -49,13 +56,7 @@ def details(analysis: Analysis, board: Board, *, timings: bool) -> list[Block]:
     ]
 
 
-def _predictions(analysis: Analysis, row: Row) -> Predictions:
-    outcome = analysis.record.outcomes[row.cell, POST_SPLIT]
-    assert isinstance(outcome, Predictions)
-    return outcome
-
-
-def _tests(board: Board, rows: Sequence[Row]) -> tuple[Table, str]:
+def _tests(board: Board, rows: Sequence[Row]) -> tuple[TextTable, str]:
     scale, tested = ranking_scale(board), [row for row in rows if row.against_best or row.against_baseline]
     tests = [test for row in tested for test in (row.against_best, row.against_baseline) if test]
     has_plain = any(test.plain_p is not None for test in tests)
@@ -82,10 +83,10 @@ def _tests(board: Board, rows: Sequence[Row]) -> tuple[Table, str]:
     negligible = scale.limit(board.negligible[scale.label])
     legend += f" The Bayesian probabilities count a difference within {negligible} as the same."
     body = [[*cell_names(row.cell), *summary(row.against_best), *summary(row.against_baseline)] for row in tested]
-    return Table([*CELL_HEADER, "Against best", *names, "Against baseline", *names], body), legend
+    return TextTable([*CELL_HEADER, "Against best", *names, "Against baseline", *names], body), legend
 
 
-def _intervals(analysis: Analysis, rows: Sequence[Row]) -> tuple[Table, str]:
+def _intervals(analysis: Analysis, rows: Sequence[Row]) -> tuple[TextTable, str]:
     scales = [Scale.of(metric) for metric in analysis.metrics]
 
     def scores(row: Row) -> Iterator[Text]:
@@ -94,10 +95,10 @@ def _intervals(analysis: Analysis, rows: Sequence[Row]) -> tuple[Table, str]:
             yield scale.beside(score.value, scale.interval(score.low, score.high))
 
     body = [[*cell_names(row.cell), *scores(row)] for row in rows if len(scales) > 1]
-    return Table([*CELL_HEADER, *(scale.label for scale in scales)], body), "scores.csv has them in full precision."
+    return TextTable([*CELL_HEADER, *(scale.label for scale in scales)], body), "scores.csv has them in full precision."
 
 
-def _by_class(board: Board, rows: Sequence[Row]) -> tuple[Table, str]:
+def _by_class(board: Board, rows: Sequence[Row]) -> tuple[TextTable, str]:
     classes = board.dataset.data.table.classes
     predicted = classes if len(classes) <= _MOST_CLASSES_IN_A_MATRIX else ()
     shown = rows[: max(1, 2 * MOST_ROWS // len(classes) // max(1, len(predicted) // 4))]
@@ -117,7 +118,7 @@ def _by_class(board: Board, rows: Sequence[Row]) -> tuple[Table, str]:
             for row in shown
             if row.confusion is not None
         ]
-        return Table([*CELL_HEADER, *header], body), f'"a as b" counts the rows of class a predicted as b. {legend}'
+        return TextTable([*CELL_HEADER, *header], body), f'"a as b" counts the rows of class a predicted as b. {legend}'
     body = [
         [
             *(
@@ -134,10 +135,10 @@ def _by_class(board: Board, rows: Sequence[Row]) -> tuple[Table, str]:
         for each, counts in zip(row.classes, row.confusion.tolist(), strict=True)
     ]
     header = ["Class", "Rows", "Precision", "Recall", *(f"as {name}" for name in predicted)]
-    return Table([*CELL_HEADER, *header], body), legend
+    return TextTable([*CELL_HEADER, *header], body), legend
 
 
-def _fits(board: Board, made: Mapping[Row, Predictions], timings: bool) -> tuple[Table, str]:
+def _fits(board: Board, rows: Sequence[Row], timings: bool) -> tuple[TextTable, str]:
     header = [*CELL_HEADER, "Fits", "Fit time", "Classes before", "Classes after", "Added in the folds", "Warnings"]
     body: list[list[Text]] = [
         [
@@ -145,13 +146,14 @@ def _fits(board: Board, made: Mapping[Row, Predictions], timings: bool) -> tuple
             *map(class_counts, (row.counts_before, row.counts_after)),
             *(listed(sorted(outcome.added)), count(sum(outcome.warnings.values()))),
         ]
-        for row, outcome in made.items()
+        for row in rows
+        if (outcome := row.predictions)
     ]
     classes = " / ".join(board.dataset.data.table.classes)
     legend = f"Means over the honest fits. Class counts are the training rows of {classes}, before and after the chain."
     if not timings:
         legend += " Times are rough, so that a rerun writes the same report; --timings gives them as measured."
-    return Table(header, body), legend
+    return TextTable(header, body), legend
 
 
 def fit_time(seconds: float) -> Number:
@@ -165,15 +167,16 @@ def _rough_time(seconds: float) -> Number:
     return Number(f"{floor:,} to {10 * floor:,} s", floor)
 
 
-def _choices(made: Mapping[Row, Predictions]) -> tuple[Table, str]:
+def _choices(rows: Sequence[Row]) -> tuple[TextTable, str]:
     body: list[list[Text]] = []
-    for row, outcome in made.items():
+    for row in rows:
         values: dict[str, list[Any]] = {}
-        for name, value in (item for each in outcome.details for item in each.items()):
+        details = row.predictions.details if row.predictions else ()
+        for name, value in (item for each in details for item in each.items()):
             values.setdefault(name, []).append(value)
         body += [[*cell_names(row.cell), name.replace("_", " "), _tally(each)] for name, each in values.items()]
     legend = "Each fit chooses from its own training rows. An inner score made the choice, so it is not an estimate."
-    return Table([*CELL_HEADER, "Detail", "Over the fits"], body), legend
+    return TextTable([*CELL_HEADER, "Detail", "Over the fits"], body), legend
 
 
 def _tally(values: Sequence[Any]) -> str:

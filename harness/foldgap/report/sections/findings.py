@@ -7,7 +7,6 @@ from foldgap.report.sections.claims import claim_findings, headlines
 from foldgap.report.sections.leaderboard import overview, overview_legend
 from foldgap.report.sections.leakage import leakage_finding
 from foldgap.report.sections.ranks import ranks_finding
-from foldgap.report.sections.resampling import resampling_finding
 from foldgap.report.sections.trouble import trouble_findings
 
 _MOST_BOARDS_IN_WORDS = 2
@@ -35,7 +34,7 @@ def finding_sentences(analysis: Analysis) -> list[Text | Point]:
         *best,
         *(ranks_finding(analysis, each) for each in analysis.ranks[:_MOST_BOARDS_IN_WORDS]),
         leakage_finding(analysis, explain=not explained) if analysis.boards else None,
-        resampling_finding(analysis),
+        *(part.finding for part in analysis.parts),
         *trouble_findings(analysis),
     ]
     return [each for each in found if each]

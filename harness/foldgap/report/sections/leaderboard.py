@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from foldgap.analysis.model import Analysis, Board
 from foldgap.analysis.rows import Row
-from foldgap.report.document import Block, Bullets, Folded, Number, Paragraph, Strong, Table, Text, bounded
+from foldgap.report.document import Block, Bullets, Folded, Number, Paragraph, Strong, Text, TextTable, bounded
 from foldgap.report.sections.setting import setting
 from foldgap.report.wording import (
     NOT_AVAILABLE,
@@ -44,7 +44,7 @@ def top_with_baseline(board: Board, shown: int) -> list[Row]:
     return [row for at, row in enumerate(board.rows) if at < shown or row.cell.is_baseline]
 
 
-def ranking_table(analysis: Analysis, board: Board, rows: Sequence[Row]) -> Table:
+def ranking_table(analysis: Analysis, board: Board, rows: Sequence[Row]) -> TextTable:
     scale, others = ranking_scale(board), [Scale.of(each) for each in analysis.metrics if each is not board.ranking]
     scores = [row.scores[scale.label] for row in rows]
     columns: list[tuple[str, Sequence[Text]]] = [
@@ -64,14 +64,14 @@ def ranking_table(analysis: Analysis, board: Board, rows: Sequence[Row]) -> Tabl
     if any(_remark(board, row) for row in board.rows):
         columns.append(("Note", [_remark(board, row) for row in rows]))
     columns += [(each.label, [each.number(row.scores[each.label].value) for row in rows]) for each in others]
-    return Table.of_columns(columns)
+    return TextTable.of_columns(columns)
 
 
 def rank(row: Row) -> Number:
     return Number(str(row.rank or "-"), row.rank)
 
 
-def overview(analysis: Analysis, *, brief: bool = False) -> Table:
+def overview(analysis: Analysis, *, brief: bool = False) -> TextTable:
     """The best and the recommended model of each board. `brief` fits a terminal."""
     rows = [_overview_row(analysis, board) for board in analysis.boards]
     unwanted = {"95% interval", "Baseline", "≈ best", "Inflated"} if brief else set()
@@ -79,7 +79,7 @@ def overview(analysis: Analysis, *, brief: bool = False) -> Table:
         unwanted.add("Inflated")
     header = ["Dataset", "Best model", ranking_labels(analysis.boards), "95% interval", "Baseline", "Against baseline"]
     header += ["≈ best", "Recommended", "Inflated"]
-    return Table(header, rows).pick([at for at, name in enumerate(header) if name not in unwanted])
+    return TextTable(header, rows).pick([at for at, name in enumerate(header) if name not in unwanted])
 
 
 def overview_legend(analysis: Analysis) -> str:

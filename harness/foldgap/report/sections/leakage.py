@@ -12,8 +12,8 @@ from foldgap.report.document import (
     Paragraph,
     Point,
     Strong,
-    Table,
     Text,
+    TextTable,
     bounded,
     top_rows,
 )
@@ -45,7 +45,7 @@ def leakage_finding(analysis: Analysis, *, explain: bool) -> Text | Point:
     """`explain` is False where a claim's finding has already shown how the leak works."""
     leaks = [(board, leak, leak.gaps[board.ranking.label]) for board in analysis.boards for leak in board.leaks]
     if not leaks:
-        if not analysis.record.plan.suite.leakage:
+        if not analysis.plan.suite.leakage:
             return "The leakage check was switched off. Every score here is honest: the split came first."
         return "No chain resamples, removes rows or looks at the labels, so there was no leaky protocol to check."
     measured = [each for each in leaks if each[2].value is not None]
@@ -166,7 +166,7 @@ def leakage_tables(board: Board) -> list[Block]:
     ]
 
 
-def _gap_table(leaks: Sequence[Leak], gaps: Sequence[Gap], scale: Scale) -> Table:
+def _gap_table(leaks: Sequence[Leak], gaps: Sequence[Gap], scale: Scale) -> TextTable:
     columns: list[tuple[str, Sequence[Text]]] = [
         *cell_columns([leak.cell for leak in leaks]),
         ("Pre-split", [scale.beside(gap.pre_split.value, scale.range(gap.pre_split)) for gap in gaps]),
@@ -185,14 +185,14 @@ def _gap_table(leaks: Sequence[Leak], gaps: Sequence[Gap], scale: Scale) -> Tabl
         columns[2:4] = [(f"{name} (range)", cells) for name, cells in columns[2:4]]
     if any(gap.note for gap in gaps):
         columns.append(("Note", [portable(gap.note) for gap in gaps]))
-    return Table.of_columns(columns)
+    return TextTable.of_columns(columns)
 
 
 def _evidence(board: Board, gaps: Sequence[Gap], scale: Scale) -> list[Block]:
     measured = [(leak, gap) for leak, gap in zip(board.leaks, gaps, strict=True) if leak.contamination]
     if not measured:
         return []
-    contact = Table(
+    contact = TextTable(
         [*CELL_HEADER, *_SHARES.values(), "Test rows", "Distinct", "Classes before", "Classes after"],
         [
             [
@@ -204,7 +204,7 @@ def _evidence(board: Board, gaps: Sequence[Gap], scale: Scale) -> list[Block]:
             for leak, _ in measured
         ],
     )
-    parts = Table(
+    parts = TextTable(
         [*CELL_HEADER, "Gap", "From the class ratio", "The rest", "Shuffled, pre-split", "Shuffled, post-split"],
         [
             [

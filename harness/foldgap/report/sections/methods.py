@@ -7,23 +7,23 @@ from foldgap.analysis.model import Analysis
 from foldgap.component.definition import KINDS
 from foldgap.component.spec import Spec
 from foldgap.plan.model import Loaded
-from foldgap.report.document import Block, Bullets, Folded, Paragraph, Section, Strong, Table, Text, bounded
+from foldgap.report.document import Block, Bullets, Folded, Paragraph, Section, Strong, Text, TextTable, bounded
 from foldgap.report.sections.statistics import statistics_paragraphs
 from foldgap.report.settings import described
 from foldgap.report.wording import counted, listed, portable, sentence
-from foldgap.store.record import Predictions
 
 _MAIN_SOFTWARE = ("foldgap", "python", "numpy", "scipy", "scikit-learn", "imbalanced-learn")
 
 
 def methods_section(analysis: Analysis) -> Section:
-    record = analysis.record
     blocks: list[Block] = []
     if analysis.boards:
         blocks += map(Paragraph, [" ".join(_design(analysis)), *statistics_paragraphs(analysis)])
-    blocks.append(Paragraph(f"The suite's seed is {record.plan.suite.seed}. {_software(analysis)}"))
+    if added := dict.fromkeys(part.method for part in analysis.parts if part.method):
+        blocks.append(Paragraph(" ".join(added)))
+    blocks.append(Paragraph(f"The suite's seed is {analysis.plan.suite.seed}. {_software(analysis)}"))
     credited: dict[str, list[str]] = {}
-    for each in record.plan.datasets:
+    for each in analysis.plan.datasets:
         if each.data.credit:
             credited.setdefault(each.data.credit, []).append(each.label)
     if credited:
@@ -34,14 +34,14 @@ def methods_section(analysis: Analysis) -> Section:
 
 def _software(analysis: Analysis) -> str:
     """The manifest also has libraries that only the plugins' other components import."""
-    specs, versions = list(analysis.record.plan.suite.specs()), analysis.record.versions
+    specs, versions = list(analysis.plan.suite.specs()), analysis.versions
     plugins = [name for spec in specs for name in (spec.source, f"{spec.source} (source)", *spec.traits.requires)]
     named = [name for name in dict.fromkeys([*_MAIN_SOFTWARE, *plugins]) if name in versions]
     return f"Software: {', '.join(f'{portable(name)} {versions[name]}' for name in named)}; manifest.json has the rest."
 
 
 def _design(analysis: Analysis) -> Iterator[str]:
-    plan, suite = analysis.record.plan, analysis.record.plan.suite
+    plan, suite = analysis.plan, analysis.plan.suite
     datasets = listed(f"{each.label} ({_size(each)})" for each in plan.datasets)
     families = Counter(spec.family or spec.label for spec in suite.learners)
     learners = listed((name + f" (in {size:,} settings)" * (size > 1) for name, size in families.items()), 12)
@@ -60,8 +60,7 @@ def _design(analysis: Analysis) -> Iterator[str]:
     yield from dict.fromkeys(filter(None, map(_inner_splits, fitted)))
     if grouped := [each.label for each in plan.datasets if each.data.id_column]:
         yield f"In {listed(grouped)}, the rows of one patient stayed on one side of every split."
-    outcomes = analysis.record.outcomes.items()
-    added = {(step, cell) for (cell, _), made in outcomes if isinstance(made, Predictions) for step in made.added}
+    added = {(step, cell) for (cell, _), made in analysis.predictions.items() for step in made.added}
     for step in sorted({step for step, _ in added}):
         needing = dict.fromkeys(
             cell.learner.family or cell.learner.label for cell in plan.cells if (step, cell) in added
@@ -90,8 +89,8 @@ def _inner_splits(spec: Spec) -> str:
     return f"{text}."
 
 
-def _components(analysis: Analysis) -> Table:
-    suite = analysis.record.plan.suite
+def _components(analysis: Analysis) -> TextTable:
+    suite = analysis.plan.suite
 
     def row(kind: str, label: str, spec: Spec) -> list[Text]:
         return [kind, label, described(spec, defaults=True), sentence(spec.component.summary or spec.name)]
@@ -101,4 +100,4 @@ def _components(analysis: Analysis) -> Table:
         rows += [row(f"preprocessor, step {at}", chain.label, step) for at, step in enumerate(chain.steps, 1)]
     rows += [row("learner", spec.label, spec) for spec in suite.learners]
     rows += [row("metric", spec.label, spec) for spec in suite.metrics]
-    return Table(["Kind", "Label", "Settings", "What it is"], rows)
+    return TextTable(["Kind", "Label", "Settings", "What it is"], rows)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from foldgap.analysis.model import Analysis, MeanRank, Ranks
 from foldgap.analysis.rows import ALPHA
-from foldgap.report.document import MOST_ROWS, Block, Number, Paragraph, Section, Strong, Table, Text, top_rows
+from foldgap.report.document import MOST_ROWS, Block, Number, Paragraph, Section, Strong, Text, TextTable, top_rows
 from foldgap.report.wording import CELL_HEADER, listed, p_is, p_value, paired_name
 
 
@@ -32,7 +32,7 @@ def ranks_section(analysis: Analysis, ranks: Ranks, figures: Sequence[Block]) ->
         [each.preprocessor, each.learner, Number(f"{each.rank:.2f}", each.rank), p_value(each.p_against_first)]
         for each in ranks.entries
     ]
-    table = Table([*CELL_HEADER, "Mean rank", "p against the first"], rows)
+    table = TextTable([*CELL_HEADER, "Mean rank", "p against the first"], rows)
     blocks = [Paragraph(opening), *figures, *top_rows(table, 10, most=MOST_ROWS)]
     if ranks.versions:
         blocks.append(
@@ -49,4 +49,4 @@ def entry_name(entry: MeanRank) -> str:
 
 
 def _under(analysis: Analysis, ranks: Ranks) -> str:
-    return f" under {ranks.validator.label}" * (len(analysis.record.plan.suite.validators) > 1)
+    return f" under {ranks.validator.label}" * (len(analysis.plan.suite.validators) > 1)

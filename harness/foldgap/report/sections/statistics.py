@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from math import comb, inf
 
-from foldgap.analysis import calibration, dependence, multiplicity
+from foldgap.analysis import dependence, multiplicity, risk
 from foldgap.analysis.model import Analysis, Board
-from foldgap.analysis.rows import ALPHA, Comparison, Estimator, Method
+from foldgap.analysis.rows import ALPHA, Comparison
+from foldgap.analysis.spread import Estimator, Method
 from foldgap.component.spec import Spec
 from foldgap.report.wording import Scale, counted, listed, number_range, ranking_labels
 
@@ -37,7 +38,7 @@ def _scores(analysis: Analysis) -> Iterator[str]:
         by_folds = metric.traits.per_fold and has_folds and method.estimator != "corrected_t"
         alike.setdefault((board.validator, method.estimator, by_folds), []).append((metric, method))
     for (validator, estimator, by_folds), members in alike.items():
-        under = f" under {validator.label}" * (len(analysis.record.plan.suite.validators) > 1)
+        under = f" under {validator.label}" * (len(analysis.plan.suite.validators) > 1)
         variance = _variance(estimator, [method for _, method in members])
         floor = ", and at least the squared standard error of the folds' scores" * by_folds
         df = number_range(method.df for _, method in members)
@@ -57,7 +58,7 @@ def _scores(analysis: Analysis) -> Iterator[str]:
 
 def _methods(analysis: Analysis, board: Board) -> list[tuple[Spec, Method]]:
     scores = ((metric, row.scores[metric.label]) for metric in analysis.metrics for row in board.rows)
-    return list(dict.fromkeys((metric, score.method) for metric, score in scores if score.method))
+    return list(dict.fromkeys((metric, score.spread.method) for metric, score in scores if score.spread))
 
 
 def _variance(estimator: Estimator, methods: list[Method]) -> str:
@@ -115,13 +116,11 @@ def _tests(analysis: Analysis) -> Iterator[str]:
             "of the estimated variance, but at least 1 and at least the median of its family of tests."
         )
     yield "These constants too are foldgap's own, set by simulation."
-    families = ["all pairs of rows, for the tests against the best", "the models, for those against the baseline"]
-    if any(board.resampling for board in boards):
-        families.append("the resampling chains, for each kind of test on resampling")
     yield (
         "On each leaderboard, p-values were adjusted by Westfall and Young's step-down max-T method, from "
         f"{multiplicity.FEWEST_DRAWS:,} to {multiplicity.MOST_DRAWS:,} normal draws with the scores' estimated "
-        f"correlation, and were kept at or below Holm's. The families were {'; '.join(families)}."
+        "correlation, and were kept at or below Holm's. The family was all pairs of rows for the tests against the "
+        "best, and the models for those against the baseline."
     )
     if any(comb(len(board.rows), 2) > multiplicity.MOST_SIMULATED_TESTS for board in boards):
         yield f"A family of more than {multiplicity.MOST_SIMULATED_TESTS:,} tests was adjusted by Holm's method alone."
@@ -149,7 +148,7 @@ def _verdicts(analysis: Analysis) -> Iterator[str]:
             "Of the models that could not be told from the best, beat their baseline and had no risks that were off, "
             "the one with the plainest chain, and then the best score, was recommended. Risks were off where the mean "
             "probability of a class differed from its share by more than the 95% margin over patients, and by more "
-            f"than the smaller of {calibration.NEGLIGIBLE_RISK:g} and {calibration.NEGLIGIBLE_SHARE_OF_A_RISK:.0%} of "
+            f"than the smaller of {risk.NEGLIGIBLE_RISK:g} and {risk.NEGLIGIBLE_SHARE_OF_A_RISK:.0%} of "
             "the rarer outcome's share."
         )
     if analysis.ranks:
@@ -185,7 +184,7 @@ def _labels(specs: Iterable[Spec]) -> str:
 
 def _by_validator(analysis: Analysis, factors: set[tuple[Spec, float]]) -> str:
     """`1.4`, or `1.4 under kfold and 1.08 under holdout`."""
-    validators = analysis.record.plan.suite.validators
+    validators = analysis.plan.suite.validators
     phrases = []
     for factor in sorted({factor for _, factor in factors}, reverse=True):
         under = [each for each in validators if (each, factor) in factors]

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 from foldgap.analysis.model import Analysis
 from foldgap.plan.model import POST_SPLIT, Arm, Cell
-from foldgap.report.document import MOST_ROWS, Block, Section, Strong, Table, Text, top_rows
+from foldgap.report.document import MOST_ROWS, Block, Section, Strong, Text, TextTable, top_rows
 from foldgap.report.wording import CELL_HEADER, count, counted, listed, portable, sentence, shortened
-from foldgap.store.record import Predictions, Unavailable
 
 
 def trouble_findings(analysis: Analysis) -> list[Text]:
-    plan = analysis.record.plan
+    plan = analysis.plan
     found: list[Text] = []
     if failed := failed_cells(analysis):
         cells = {cell for cell, _ in failed}
         scored = cells - {cell for (cell, _), arms in failed.items() if POST_SPLIT in arms}
         lead = Strong(f"{len(cells):,} of {counted(len(plan.cells), 'cell')} failed", "bad")
+        culprits = dict.fromkeys(each.culprit for each in analysis.failures)
         partly = f", {len(scored):,} of them only in the leakage check" if scored else ""
-        found.append([lead, f" ({listed(_culprits(analysis), 3)}){partly}. The reasons are under Failures."])
+        found.append([lead, f" ({listed(culprits, 3)}){partly}. The reasons are under Failures."])
     if warned := list(_warnings(analysis)):
         components = listed(dict.fromkeys(each.component for each in warned), 3)
         kinds = listed(dict.fromkeys(each.message.partition(":")[0] for each in warned), 3)
@@ -39,8 +39,8 @@ def trouble_findings(analysis: Analysis) -> list[Text]:
 def failed_cells(analysis: Analysis) -> dict[tuple[Cell, str], list[Arm]]:
     """The arms that failed, by cell and reason."""
     failed: dict[tuple[Cell, str], list[Arm]] = {}
-    for cell, arm, reason in analysis.failures:
-        failed.setdefault((cell, reason), []).append(arm)
+    for each in analysis.failures:
+        failed.setdefault((each.cell, each.reason), []).append(each.arm)
     return failed
 
 
@@ -51,25 +51,16 @@ def trouble_sections(analysis: Analysis) -> list[Block]:
             [*cell.labels, ", ".join(arm.label for arm in arms), shortened(portable(reason))]
             for (cell, reason), arms in failed.items()
         ]
-        table = Table(["Dataset", *CELL_HEADER, "Validator", "Arms", "Reason"], rows)
+        table = TextTable(["Dataset", *CELL_HEADER, "Validator", "Arms", "Reason"], rows)
         sections.append(Section("Failures", top_rows(table, 10, "failures", MOST_ROWS)))
     warned: Counter[tuple[str, str]] = Counter()
     for each in _warnings(analysis):
         warned[each.component, each.message] += each.fits
     if warned:
         rows = [[component, count(fits), shortened(message)] for (component, message), fits in warned.most_common()]
-        table = Table(["Component", "Fits affected", "Warning"], rows)
+        table = TextTable(["Component", "Fits affected", "Warning"], rows)
         sections.append(Section("Warnings", top_rows(table, 10, "warnings", MOST_ROWS)))
     return sections
-
-
-def _culprits(analysis: Analysis) -> dict[str, None]:
-    """A failure that no component can be blamed for goes by its cell's learner."""
-    return dict.fromkeys(
-        outcome.culprit or cell.learner.label
-        for (cell, _), outcome in analysis.record.outcomes.items()
-        if isinstance(outcome, Unavailable) and outcome.failed
-    )
 
 
 class _GivenWarning(NamedTuple):
@@ -81,9 +72,7 @@ class _GivenWarning(NamedTuple):
 
 
 def _warnings(analysis: Analysis) -> Iterator[_GivenWarning]:
-    for cell, arm in analysis.scores:
-        outcome = analysis.record.outcomes[cell, arm]
-        if isinstance(outcome, Predictions):
-            given = outcome.warned_by or {("", message): fits for message, fits in outcome.warnings.items()}
-            for (component, message), fits in sorted(given.items()):
-                yield _GivenWarning(cell, component or cell.learner.label, portable(message), fits)
+    for (cell, _), made in analysis.predictions.items():
+        given = made.warned_by or {("", message): fits for message, fits in made.warnings.items()}
+        for (component, message), fits in sorted(given.items()):
+            yield _GivenWarning(cell, component or cell.learner.label, portable(message), fits)

@@ -1,4 +1,4 @@
-"""The look of every figure, and turning one into the same small SVG each time."""
+"""For plugins too: the look of every figure, and turning one into the same small SVG each time."""
 
 import io
 import re
@@ -91,3 +91,11 @@ def _breadth(text: str) -> float:
 def _compact(svg: str) -> str:
     svg = _SHAPE.sub(lambda shape: " ".join(_EXCESS_DIGITS.sub("", shape[0]).split()), svg[svg.index("<svg") :])
     return re.sub(r"\n +<", "\n<", svg)
+
+
+def legend_above(canvas: Canvas, columns: int = 3) -> None:
+    """One legend for all panels, with each label once."""
+    found = {
+        name: handle for axes in canvas.axes for handle, name in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    canvas.legend(found.values(), found.keys(), loc="outside upper center", ncols=columns)

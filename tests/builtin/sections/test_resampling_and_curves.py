@@ -8,8 +8,9 @@ from scipy.special import expit, logit
 from sklearn import metrics as sk
 from sklearn.linear_model import LogisticRegression
 
-from foldgap.analysis.calibration import slope_and_intercept
-from records import board_of, centroids, kfold, normal_table, predict
+from foldgap_builtin.sections.calibration import slope_and_intercept
+from foldgap_builtin.sections.curves import curves_of
+from records import board_of, centroids, kfold, normal_table, predict, resampling_of
 from simulations import undersample
 
 TABLE = normal_table(1500, [0.7] * 3, positives=0.15)
@@ -20,7 +21,7 @@ CELLS = {("scale", "it"): PLAIN, ("scale+sample", "it"): BALANCED, ("other+sampl
 
 
 def test_balancing_only_moves_the_threshold():
-    [found] = board_of(TABLE, SPLITS, CELLS, metrics=["balanced_accuracy"]).resampling
+    [found] = resampling_of(board_of(TABLE, SPLITS, CELLS, metrics=["balanced_accuracy"]))
     assert (found.row.cell.chain.label, found.plain.cell.chain.label) == ("scale+sample", "scale")
     effects = [each.effect for each in (found.ranking.comparison, found.auc.comparison, found.against_shifted)]
     assert effects == ["better", "unclear", "unclear"]
@@ -32,10 +33,10 @@ def test_balancing_only_moves_the_threshold():
 
 
 def test_why_there_is_no_threshold_shift():
-    [by_auc] = board_of(TABLE, SPLITS, CELLS, metrics=["roc_auc"]).resampling
+    [by_auc] = resampling_of(board_of(TABLE, SPLITS, CELLS, metrics=["roc_auc"]))
     assert (by_auc.shifted, by_auc.note) == (None, "a threshold does not change roc_auc")
     margins = {name: replace(each, probabilities=False) for name, each in CELLS.items()}
-    [svm] = board_of(TABLE, SPLITS, margins).resampling
+    [svm] = resampling_of(board_of(TABLE, SPLITS, margins))
     assert (svm.shifted, svm.calibration, svm.note) == (None, None, "the learner gives no probabilities")
 
 
@@ -57,7 +58,7 @@ def test_no_slope_for_constant_or_separating_probabilities():
 
 
 def test_curves_are_thinned_but_true():
-    curves = board_of(TABLE, SPLITS, {"it": PLAIN}).curves
+    curves = curves_of(board_of(TABLE, SPLITS, {"it": PLAIN}))
     [drawn] = curves.rows
     actual, risk = PLAIN.actual, PLAIN.scores[:, 1]
     assert len(drawn.roc.x) <= 151
@@ -77,6 +78,6 @@ def test_curves_are_thinned_but_true():
 def test_margins_of_different_fits_are_not_compared():
     drifting = PLAIN.scores + np.repeat(10.0 * PLAIN.fold, PLAIN.size)[:, None]
     board = board_of(TABLE, SPLITS, {"it": replace(PLAIN, scores=drifting, probabilities=False)}, metrics=["roc_auc"])
-    [drawn] = board.curves.rows
+    [drawn] = curves_of(board).rows
     assert sk.auc(drawn.roc.x, drawn.roc.y) == pytest.approx(board.best.scores["roc_auc"].value, abs=0.005)
     assert (drawn.calibration, drawn.decision) == (None, None)

@@ -1,40 +1,55 @@
-"""Did resampling help? Each resampling chain beside the same chain without its samplers."""
+"""The finding and the tables on whether resampling helped."""
 
-from foldgap.analysis.model import Analysis, Board, Calibration, Resampling
-from foldgap.analysis.rows import Comparison
-from foldgap.report.document import (
+from collections.abc import Iterator, Sequence
+
+from foldgap.sections import (
+    CELL_HEADER,
+    DECIMAL,
     MOST_SIDE_ROWS,
+    NOT_AVAILABLE,
+    Analysis,
     Block,
+    Board,
+    Comparison,
     Folded,
     Paragraph,
     Point,
-    Strong,
-    Table,
-    Text,
-    bounded,
-    top_rows,
-)
-from foldgap.report.wording import (
-    CELL_HEADER,
-    DECIMAL,
-    NOT_AVAILABLE,
+    ReportPart,
     Scale,
+    Section,
+    Strong,
+    Text,
+    TextTable,
     board_name,
+    bounded,
     cell_names,
     counted,
     model_name,
     ranking_labels,
     ranking_scale,
     sentence,
+    top_rows,
 )
+from foldgap_builtin.sections.sampler_effects import Calibration, Resampling, judge_resampling
 
 _SHOWN = 8
+_METHOD = (
+    "Each resampling chain was tested in the same way against its chain without samplers, with the resampling chains "
+    "of a leaderboard as the family. Under a metric of labels, it was said to have helped only if it also gained AUC, "
+    "or beat the plain model with its threshold moved to the class shares of its training rows."
+)
 
 
-def resampling_finding(analysis: Analysis) -> Point | None:
-    judged = [(each, board) for board in analysis.boards for each in board.resampling if each.ranking.comparison]
-    if not judged:
-        return None
+def resampling_parts(analysis: Analysis) -> Iterator[ReportPart]:
+    by_board = {board: judge_resampling(board, analysis.plan.row_changers) for board in analysis.boards}
+    for board, judged in by_board.items():
+        if judged:
+            yield ReportPart(board=board, blocks=[Section("Did resampling help?", _tables(board, judged))])
+    if tested := [(each, board) for board, judged in by_board.items() for each in judged if each.ranking.comparison]:
+        yield ReportPart(finding=_finding(analysis, tested), method=_METHOD)
+
+
+def _finding(analysis: Analysis, judged: Sequence[tuple[Resampling, Board]]) -> Point:
     tests = [each.ranking.comparison for each, _ in judged if each.ranking.comparison]
     higher, lower = (sum(sign * round(test.difference, 12) > 0 for test in tests) for sign in (1, -1))
     gains, losses = (sum(test.effect == effect for test in tests) for effect in ("better", "worse"))
@@ -72,28 +87,28 @@ def _largest_gain(analysis: Analysis, board: Board, most: Resampling) -> str:
     )
 
 
-def resampling_tables(board: Board) -> list[Block]:
+def _tables(board: Board, judged: Sequence[Resampling]) -> list[Block]:
     scale = ranking_scale(board)
     header = [*CELL_HEADER, "With", "Without", "Gain", "Effect", "Threshold shift", "Against shift"]
     header += ["AUC with", "AUC without", "Effect on AUC", "Helped"]
-    effects = Table(header, [_effect_row(each, scale) for each in board.resampling])
+    effects = TextTable(header, [_effect_row(each, scale) for each in judged])
     opening = f"Honest {scale.label} with each chain's samplers and without them."
-    if board.resampling[0].depends_on_threshold:
+    if judged[0].depends_on_threshold:
         opening += (
             " The threshold shift is the plain model, with its decision threshold moved to the class shares of its "
             "training rows. Resampling helped where it is clearly better than the plain model, and also clearly beats "
             "that shift or gains AUC."
         )
-        notes = dict.fromkeys(each.note for each in board.resampling if each.note)
+        notes = dict.fromkeys(each.note for each in judged if each.note)
     else:
         notes = {}
         effects = effects.pick([at for at, name in enumerate(header) if "shift" not in name])
-    if all(each.auc.resampled == each.ranking.resampled for each in board.resampling):  # AUC is what ranks.
+    if all(each.auc.resampled == each.ranking.resampled for each in judged):  # AUC is what ranks.
         effects = effects.pick([at for at, name in enumerate(effects.header) if "AUC" not in name])
     blocks = [Paragraph(opening), *top_rows(effects, _SHOWN, most=MOST_SIDE_ROWS)]
     if notes:
         blocks.append(Paragraph(sentence(f"Where the threshold shift is n/a: {'; '.join(notes)}"), aside=True))
-    return [*blocks, *_calibration(board)]
+    return [*blocks, *_calibration(judged)]
 
 
 def _effect_row(each: Resampling, scale: Scale) -> list[Text]:
@@ -113,10 +128,10 @@ def _effect(test: Comparison | None) -> str:
     return test.effect if test else NOT_AVAILABLE.text
 
 
-def _calibration(board: Board) -> list[Block]:
+def _calibration(judged: Sequence[Resampling]) -> list[Block]:
     rows = [
         [*cell_names(each.row.cell), *_side_by_side(each.calibration, each.plain_calibration)]
-        for each in board.resampling
+        for each in judged
         if each.calibration and each.plain_calibration
     ]
     if not rows:
@@ -126,7 +141,7 @@ def _calibration(board: Board) -> list[Block]:
         "A lower Brier score is better. A slope of 1 and an intercept of 0 are ideal: below 1 the probabilities are "
         "too extreme, and below 0 the risk is overestimated."
     )
-    table = Table([*CELL_HEADER, *header], rows)
+    table = TextTable([*CELL_HEADER, *header], rows)
     return [
         Folded(
             "Calibration with and without resampling", [*bounded(table, MOST_SIDE_ROWS), Paragraph(legend, aside=True)]

@@ -1,15 +1,13 @@
-"""ROC, precision-recall, calibration and decision curves of the top models."""
+"""The figure of a board's curves."""
 
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 
-from foldgap.analysis.model import Analysis, Board, Curves
-from foldgap.report.document import Figure
-from foldgap.report.figures.canvas import COLOURS, DASHES, GREY, MARKERS, draw, label
-from foldgap.report.figures.marks import legend_above
-from foldgap.report.wording import board_name, listed, model_name
+from foldgap.figures import COLOURS, DASHES, GREY, MARKERS, draw, label, legend_above
+from foldgap.sections import Analysis, Board, Figure, board_name, listed, model_name
+from foldgap_builtin.sections.curves import Curves, curves_of
 
 _PANELS = {
     "roc": ("ROC", "false positive rate", "true positive rate"),
@@ -22,7 +20,7 @@ _TICKS, _TICK_NAMES = (0, 0.25, 0.5, 0.75, 1), ("0", "0.25", "0.5", "0.75", "1")
 
 
 def curves_figure(analysis: Analysis, board: Board, name: str) -> Figure | None:
-    if (curves := board.curves) is None:
+    if (curves := curves_of(board)) is None:
         return None
     rows = curves.rows[: len(COLOURS)]
     if not (kinds := [kind for kind in _PANELS if any(getattr(each, kind) for each in rows)]):

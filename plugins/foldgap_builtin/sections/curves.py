@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from foldgap.analysis.measuring import Bench
-from foldgap.analysis.model import Curves, Line, RowCurves
-from foldgap.analysis.results import Result
-from foldgap.analysis.rows import Row
-from foldgap.analysis.sample import Sample
-from foldgap.component.table import Floats
-from foldgap.plan.model import Cell
+from foldgap import Floats
+from foldgap.sections import Board, Predictions, Row
 
 _ROWS_DRAWN = 5
 _POINTS = 150
@@ -22,31 +17,62 @@ _FOLD_TO_RANK_IN = 10
 _THRESHOLDS = np.linspace(0.01, 0.99, 99)
 
 
-def draw_curves(rows: Sequence[Row], honest: Mapping[Cell, Result], bench: Bench) -> Curves | None:
-    top = [row for row in rows if row.rank and not row.cell.is_baseline][:_ROWS_DRAWN]
-    if (positive := bench.table.positive) is None or not top:
+@dataclass(frozen=True, eq=False)
+class Line:
+    x: Floats
+    y: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class RowCurves:
+    """Thinned curves of one row, for the positive class."""
+
+    row: Row
+    roc: Line | None
+    """False positive rate, true positive rate."""
+    precision_recall: Line | None
+    """Recall, precision."""
+    calibration: Line | None
+    """Mean predicted probability, observed share, in bins of equal size. None without probabilities."""
+    decision: Line | None
+    """Threshold probability, net benefit. None without probabilities."""
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    rows: tuple[RowCurves, ...]
+    """The top few rows, best first, without the baseline."""
+    prevalence: float
+    """The positive share of the test rows: chance in the precision-recall plot."""
+    treat_all: Line
+    """The net benefit of calling everyone positive. Calling no one gives 0."""
+
+
+def curves_of(board: Board) -> Curves | None:
+    """None with more than two classes, or with nothing to draw."""
+    top = [(row, row.predictions) for row in board.rows if row.rank and row.predictions and not row.cell.is_baseline]
+    if (positive := board.dataset.data.table.positive) is None or not top:
         return None
-    prevalence = float(np.mean(honest[top[0].cell].predictions.actual == positive))
+    prevalence = float(np.mean(top[0][1].actual == positive))
     if prevalence in (0, 1):
         return None
-    drawn = tuple(_curves(row, bench.sample(honest[row.cell].predictions), positive) for row in top)
+    drawn = tuple(_curves(row, predictions, positive) for row, predictions in top[:_ROWS_DRAWN])
     return Curves(drawn, prevalence, Line(_THRESHOLDS, _net_benefit(prevalence, 1 - prevalence)))
 
 
-def _curves(row: Row, sample: Sample, positive: int) -> RowCurves:
-    predictions = sample.predictions
+def _curves(row: Row, predictions: Predictions, positive: int) -> RowCurves:
     is_positive, scores = predictions.actual == positive, predictions.scores[:, positive]
     # Margins of different fits have no common scale.
     rankable = not predictions.probabilities and predictions.size.min() >= _FOLD_TO_RANK_IN
-    roc, precision_recall = _ranking_curves(is_positive, _ranks_in_fold(scores, sample) if rankable else scores)
+    roc, precision_recall = _ranking_curves(is_positive, _ranks_in_fold(scores, predictions) if rankable else scores)
     if not predictions.probabilities:
         return RowCurves(row, roc, precision_recall, None, None)
     return RowCurves(row, roc, precision_recall, _calibration(is_positive, scores), _decision(is_positive, scores))
 
 
-def _ranks_in_fold(scores: Floats, sample: Sample) -> Floats:
+def _ranks_in_fold(scores: Floats, predictions: Predictions) -> Floats:
     ranks = []
-    for fold in np.split(scores, sample.fold_starts[1:]):
+    for fold in np.split(scores, np.cumsum(predictions.size)[:-1]):
         ordered = np.sort(fold)
         ranks.append((ordered.searchsorted(fold, "left") + ordered.searchsorted(fold, "right")) / len(fold))
     return np.concatenate(ranks)
