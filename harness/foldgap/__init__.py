@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from foldgap.component.spec import Spec
     from foldgap.component.table import Column, Floats, Ints, Table
     from foldgap.component.text import text_encoding
+    from foldgap.component.toml import toml_value
 
 __version__ = "0.1.0"
 
@@ -83,6 +84,7 @@ __all__ = [
     "run",
     "suggest",
     "text_encoding",
+    "toml_value",
     "validator",
 ]
 
@@ -91,7 +93,7 @@ __all__ = [
 _IN_API = {"run": "running", "check": "checking", "describe": "description", "Results": "results"}
 _OF_COMPONENTS = (
     *("errors", "table", "dataset", "definition", "encoding", "locate"),
-    *("metric", "protocols", "seeds", "spec", "text"),
+    *("metric", "protocols", "seeds", "spec", "text", "toml"),
 )
 
 

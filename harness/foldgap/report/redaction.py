@@ -14,6 +14,7 @@ from foldgap.analysis.model import Analysis, Board
 from foldgap.component.dataset import Dataset
 from foldgap.component.spec import Spec
 from foldgap.component.table import Table
+from foldgap.component.toml import toml_value
 from foldgap.plan.privacy import OTHER, Privacy
 from foldgap.suite.model import Suite
 
@@ -132,10 +133,11 @@ def _with_classes(board: Board, classes: tuple[str, ...]) -> Board:
 
 
 def _forms(value: str) -> set[str]:
-    """As it is, and as Python and JSON escape it."""
+    """As it is, and as Python, JSON and TOML escape it."""
     if value.isascii() and value.isalnum():
         return {value}
-    return {value, repr(value)[1:-1], json.dumps(value)[1:-1], json.dumps(value, ensure_ascii=False)[1:-1]}
+    in_quotes = (repr(value), json.dumps(value), json.dumps(value, ensure_ascii=False), toml_value(value))
+    return {value, *(each[1:-1] for each in in_quotes)}
 
 
 def _as_word(text: str) -> str:

@@ -1,6 +1,5 @@
 """A suite's settings as plain values that hold nothing of the machine, or of single patients."""
 
-import json
 import math
 from collections.abc import Mapping
 from datetime import date
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from foldgap.component.spec import Spec
+from foldgap.component.toml import toml_value
 from foldgap.suite.values import plain_value
 
 _PROSE = {"title", "description", "label", "source", "note"}
@@ -49,26 +49,19 @@ def _setting(name: Any, value: Any) -> Any:
 
 
 def as_written(value: Any) -> str:
-    """A value much as a suite would write it."""
-    match value:
-        case Spec():
-            return described(value)
-        case Mapping():
-            return ", ".join(f"{name} = {_nested(each)}" for name, each in value.items())
-        case list() | tuple():
-            return f"[{', '.join(map(_nested, value))}]"
-    return json.dumps(as_data(value), ensure_ascii=False)
-
-
-def _nested(value: Any) -> str:
-    return f"{{{as_written(value)}}}" if isinstance(value, Mapping) else as_written(value)
+    """A setting for a report: components as `described` gives them, and anything else as TOML."""
+    if isinstance(value, Spec):
+        return described(value)
+    if isinstance(value, list) and any(isinstance(each, Spec) for each in value):
+        return f"[{', '.join(map(as_written, value))}]"
+    return toml_value(as_data(value))
 
 
 def described(spec: Spec, *, defaults: bool = False) -> str:
     """`svm(C = 10)`: the component with what the suite sets, and with its defaults too if asked."""
-    settings = {
-        name: value
+    settings = ", ".join(
+        f"{name} = {as_written(value)}"
         for name, value in {**spec.parameters, **spec.options}.items()
         if name in spec.written or name in spec.swept or (defaults and value is not None)
-    }
-    return f"{spec.name}({as_written(settings)})" if settings else spec.name
+    )
+    return f"{spec.name}({settings})" if settings else spec.name

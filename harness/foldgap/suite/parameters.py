@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import json
 import os
 import types
 from collections.abc import Iterator
@@ -23,6 +22,7 @@ from foldgap.component.errors import Problem, suggest
 from foldgap.component.locate import find_in_data_folder
 from foldgap.component.metric import Metric
 from foldgap.component.protocols import Candidates, Learner, Validator
+from foldgap.component.toml import toml_value
 from foldgap.suite.values import is_series, plain_value
 
 REQUIRED = inspect.Parameter.empty
@@ -123,11 +123,11 @@ def _parts(annotation: Any) -> Iterator[Any]:
 
 
 def shown(value: Any) -> str:
-    """A value much as a suite writes it, cut short. An object that no suite file could hold is named by its type."""
+    """A value for a message, cut short. An object that no suite file could hold is named by its type."""
     value = plain_value(value)
     if not isinstance(value, str | int | float | list | dict | os.PathLike | date | time | None):
         return f"a Python object of type {type(value).__name__}"
-    text = json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
+    text = toml_value(value)
     return text if len(text) <= 80 else text[:77] + "..."
 
 

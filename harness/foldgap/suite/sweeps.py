@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
+from os import PathLike
 from typing import Any, TypeVar
 
 from foldgap.component.errors import Problem
+from foldgap.component.toml import toml_value
 from foldgap.suite.parameters import shown
 from foldgap.suite.values import is_series, plain_value
 
@@ -49,12 +51,13 @@ def swept_label(family: str, swept: Mapping[str, Any]) -> str:
 
 
 def _brief(value: Any) -> str:
+    """A value within a label: text has no quotes, and a component is named by its own label."""
     if isinstance(value, Mapping):
         rest = {key: each for key, each in value.items() if key not in ("use", "sweep")}
         return str(value.get("label") or swept_label(str(value.get("use", "")), rest))
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_brief, value))}]"
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    return str(value) if isinstance(value, str | PathLike) else toml_value(value)
 
 
 def _axes(sweep: Mapping[str, Any], path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], list[Any]]]:

@@ -1,11 +1,11 @@
 """What one cell's text means: when two spellings are one value, and when a text is a number."""
 
-import json
 import math
 import re
 import unicodedata
 from collections.abc import Sequence
 
+from foldgap import toml_value
 from foldgap_builtin.datasets.files.options import Value
 
 _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!")
@@ -87,5 +87,5 @@ def shortened(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """For messages, as TOML would write it."""
-    return json.dumps(shortened(text), ensure_ascii=False)
+    """For messages, which users copy into a suite."""
+    return toml_value(shortened(text))
