@@ -1,12 +1,15 @@
 """Which encoding a user's text file has."""
 
-_ENCODINGS = ("utf_8", "utf_16", "cp1252")
+# ftfy's lenient codecs accept any bytes. With the strict ones, a file in another encoding is more often refused.
+# Its one other answer, MacRoman for a file whose lines end in CR alone, would silently garble cp1252.
+_STRICT_CODECS = {"utf-8": "UTF-8", "utf-8-variants": "UTF-8", "utf-16": "UTF-16", "sloppy-windows-1252": "cp1252"}
 
 
-def text_encoding(data: bytes) -> str | None:
-    """UTF-8, UTF-16 or cp1252; None if none of them fits."""
-    from charset_normalizer import from_bytes
+def text_encoding(data: bytes) -> str:
+    """UTF-8, UTF-16 or cp1252. Other bytes raise UnicodeError, here or when they are decoded."""
+    from ftfy import guess_bytes
 
-    matches = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=1.0)
-    # The strictest that fits: on a short file, the library's own ranking can prefer cp1252 to valid UTF-8.
-    return next((name for name in _ENCODINGS if any(name in each.could_be_from_charset for each in matches)), None)
+    _, guess = guess_bytes(data)
+    if guess not in _STRICT_CODECS:
+        raise UnicodeError("the encoding cannot be told")
+    return _STRICT_CODECS[guess]

@@ -25,11 +25,14 @@ _HINTS = (
 
 def read_document(path: Path) -> dict[str, Any]:
     data = _read_bytes(path)
-    if (encoding := text_encoding(data)) is None:
+    try:
+        text = data.decode(text_encoding(data))
+    except UnicodeError:
         raise FoldgapError(
-            f"{path}: this is not a text file; a suite is TOML (`foldgap init` writes one for a data file)"
-        )
-    lines = re.split(r"\r\n|\r|\n", data.decode(encoding).removeprefix("\ufeff"))
+            f"{path}: this is not a text file in a known encoding; a suite is TOML, best saved as UTF-8 "
+            "(`foldgap init` writes one for a data file)"
+        ) from None
+    lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
     try:
         return tomllib.loads("\n".join(lines))
     except tomllib.TOMLDecodeError as error:

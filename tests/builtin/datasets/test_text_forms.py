@@ -135,7 +135,7 @@ def test_an_unusual_separator_can_be_named(clinic):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-@pytest.mark.parametrize("word", ["é", "Größe", "€ 5 à côté", "naïve"])
+@pytest.mark.parametrize("word", ["é", "Größe", "€ 5 à côté", "naïve", "Río", "À"])
 def test_accents_survive_in_a_tiny_file(clinic, encoding, word):
     dataset = clinic.load(f"x,outcome\n{word},well\n{word},relapse\n".encode(encoding))
     assert dataset.table.columns[0].values == (word,)
@@ -145,6 +145,20 @@ def test_one_accent_at_the_end_of_a_large_file_decides_the_encoding(clinic):
     padding = "x" * 100_000
     text = "x,y,outcome\n" + f"a,{padding},well\n" * 110 + "é,b,relapse\n"
     assert clinic.load(text.encode("cp1252")).table.columns[0].values == ("a", "é")
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16", "cp1252"])
+def test_a_note_names_the_encoding(clinic, encoding):
+    assert clinic.load(clinic.text().encode(encoding)).notes[-1] == f'The file "clinic.csv" was read as {encoding}.'
+
+
+@pytest.mark.parametrize(("encoding", "line_end"), [("cp1252", "\r"), ("mac_roman", "\r"), ("cp850", "\n")])
+def test_text_that_would_be_garbled_stops_until_its_encoding_is_named(clinic, encoding, line_end):
+    data = line_end.join(["x,outcome", "Zürich,well", "Zürich,relapse"]).encode(encoding)
+    assert clinic.refusal(data).parameter == "encoding"
+    dataset = clinic.load(data, encoding=encoding)
+    assert dataset.table.columns[0].values == ("Zürich",)
+    assert encoding in dataset.notes[-1]
 
 
 def test_another_encoding_can_be_named(clinic):

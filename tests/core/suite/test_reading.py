@@ -13,7 +13,11 @@ TEXT = 'title = "Récidive à 5 ans"\ndatasets = ["wdbc"]\nlearners = ["svm"]\n'
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_suite_reads_the_same_however_it_was_saved(encoding, line_end):
     Path("s.toml").write_bytes(TEXT.replace("\n", line_end).encode(encoding))
-    assert load_suite("s.toml").title == "Récidive à 5 ans"
+    if (encoding, line_end) == ("cp1252", "\r"):  # It cannot be told from MacRoman.
+        with pytest.raises(FoldgapError, match="saved as UTF-8"):
+            load_suite("s.toml")
+    else:
+        assert load_suite("s.toml").title == "Récidive à 5 ans"
 
 
 @pytest.mark.parametrize(

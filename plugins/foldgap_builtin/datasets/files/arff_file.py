@@ -24,7 +24,7 @@ _NOMINAL = re.compile(rf"\{{{_VALUE}(?:,{_VALUE})*+\}}")
 
 def read_arff(path: Path, layout: FileFormat) -> Grid:
     with text_of(path, layout.encoding) as text:
-        lines = [line.strip() for line in text.read().removeprefix("\ufeff").split("\n")]
+        lines = [line.strip() for line in text]
     start = next((place for place, line in enumerate(lines, 1) if line.lower().startswith("@data")), None)
     if start is None:
         raise Problem(f"{path.name} has no @data line, so it is not ARFF; if it is CSV, rename it", parameter="path")
@@ -44,7 +44,7 @@ def read_arff(path: Path, layout: FileFormat) -> Grid:
     names, kinds = zip(*document["attributes"], strict=True)
     values = list(zip(*document["data"], strict=True)) or [()] * len(names)
     columns = [_cells(kind, each) for kind, each in zip(kinds, values, strict=True)]
-    return Grid.of(path.name, names, columns, np.array(row_numbers, dtype=np.intp))
+    return Grid.of(path.name, names, columns, np.array(row_numbers, dtype=np.intp), text.encoding)
 
 
 def _plain_declaration(line: str, where: str) -> str:

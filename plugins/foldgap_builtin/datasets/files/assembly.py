@@ -56,6 +56,7 @@ def assemble(grid: Grid, roles: Roles, problems: Problems, excluded: Mapping[str
         side=side,
     )
     rule = [survival.describe_rule(roles.survival)] if roles.survival else []
+    encodings = [f"The file {quoted(source)} was read as {encoding}." for source, encoding in grid.encodings.items()]
     return Dataset(
         table,
         target=roles.target or "",
@@ -66,7 +67,7 @@ def assemble(grid: Grid, roles: Roles, problems: Problems, excluded: Mapping[str
         kept=tuple(roles.keep),
         accepted=tuple(roles.accept),
         set_aside={name: _comparable(grid.columns[name]) for name in roles.drop},
-        notes=(*rule, *typing.notes),
+        notes=(*rule, *typing.notes, *encodings),
         spellings=typing.spellings,
         time_is_date=roles.time is not None and holds_dates(grid.columns[roles.time]),
     )

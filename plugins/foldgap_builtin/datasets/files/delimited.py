@@ -37,7 +37,7 @@ def read_delimited(path: Path, layout: FileFormat) -> Grid:
         limits.enforce_shape(path.name, _count_lines(path) - header.data_start, len(header.names))
         body = _Body(path.name, header.names, layout, separator)
         body.read(_reader(chain(sample, text), separator), skip=header.data_start)
-    return body.grid()
+    return body.grid(text.encoding)
 
 
 def _count_lines(path: Path) -> int:
@@ -56,7 +56,7 @@ def _first_lines(text: Iterator[str]) -> list[str]:
     lines: list[str] = []
     size = 0
     for line in islice(text, limits.ROWS_ABOVE_HEADER + 2):
-        lines.append(line if lines else line.removeprefix("\ufeff"))
+        lines.append(line)
         size += len(line)
         if size > _SAMPLE_CHARACTERS and len(lines) >= _FEWEST_SAMPLE_LINES:
             break
@@ -126,9 +126,9 @@ class _Body:
             done += len(rows)
             limits.enforce_shape(self._source, done - skip, len(self._names))
 
-    def grid(self) -> Grid:
+    def grid(self, encoding: str) -> Grid:
         columns = [column.finish() for column in self._columns]
-        grid = Grid.of(self._source, self._names, columns, np.concatenate(self._row_numbers))
+        grid = Grid.of(self._source, self._names, columns, np.concatenate(self._row_numbers), encoding)
         return replace(grid, short=np.concatenate(self._short), semicolons=self._separator == ";")
 
     def _add(self, rows: list[list[str]], done: int) -> None:

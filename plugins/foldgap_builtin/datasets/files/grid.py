@@ -30,14 +30,19 @@ class Grid:
     semicolons: bool = False
     """It is separated by semicolons, as is usual where a point separates thousands."""
     dropped: Mapping[str, int] = field(default_factory=dict)
+    encodings: Mapping[str, str] = field(default_factory=dict)
+    """Of the sources that are text files."""
 
     @classmethod
-    def of(cls, source: str, header: Sequence[str], columns: Sequence[Cells], row_numbers: Ints) -> Grid:
+    def of(
+        cls, source: str, header: Sequence[str], columns: Sequence[Cells], row_numbers: Ints, encoding: str = ""
+    ) -> Grid:
         names = _distinct_names(header)
         unnamed = frozenset(name for name, written in zip(names, header, strict=True) if not tidy(written))
         none = np.zeros(len(row_numbers), dtype=bool)
         named = dict(zip(names, columns, strict=True))
-        return cls((source,), named, row_numbers, np.arange(len(row_numbers)), none, none, unnamed)
+        encodings = {source: encoding} if encoding else {}
+        return cls((source,), named, row_numbers, np.arange(len(row_numbers)), none, none, unnamed, encodings=encodings)
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -104,6 +109,7 @@ class Grid:
             external=np.arange(len(self) + len(test)) >= len(self),
             short=np.concatenate([self.short, test.short]),
             semicolons=self.semicolons or test.semicolons,
+            encodings={**self.encodings, **test.encodings},
             dropped={
                 reason: self.dropped.get(reason, 0) + test.dropped.get(reason, 0)
                 for reason in {**self.dropped, **test.dropped}

@@ -1,6 +1,5 @@
 """Opens a text file in its encoding."""
 
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,25 +10,21 @@ from foldgap import Problem, text_encoding
 
 @contextmanager
 def text_of(path: Path, encoding: str | None) -> Iterator[TextIO]:
-    """Every kind of line end arrives as a newline."""
-    if encoding is None:
-        encoding = _encoding_of(path)
-    with path.open("rb") as data:
-        try:
-            text = io.TextIOWrapper(data, encoding)
-        except LookupError:
-            message = f'there is no encoding "{encoding}"; write one of Python\'s, such as "cp1251" or "shift_jis"'
-            raise Problem(message, parameter="encoding") from None
-        try:
+    """Every kind of line end arrives as a newline, and a byte order mark is skipped."""
+    try:
+        with _opened(path, encoding or text_encoding(path.read_bytes())) as text:
+            if text.read(1) != "\ufeff":
+                text.seek(0)
             yield text
-        except UnicodeError:
-            raise Problem(f"{path.name} is not {encoding} text; name its encoding", parameter="encoding") from None
+    except UnicodeError:
+        expected = f"{encoding} text" if encoding else "text in an encoding that can be recognised"
+        remedy = 'save it as UTF-8, or name its encoding, as in encoding = "cp1252" or "shift_jis"'
+        raise Problem(f"{path.name} is not {expected}; {remedy}", parameter="encoding") from None
 
 
-def _encoding_of(path: Path) -> str:
-    if (encoding := text_encoding(path.read_bytes())) is None:
-        raise Problem(
-            f'{path.name} is not text in UTF-8, UTF-16 or cp1252; name its encoding, as in encoding = "cp1251"',
-            parameter="encoding",
-        )
-    return encoding
+def _opened(path: Path, encoding: str) -> TextIO:
+    try:
+        return path.open(encoding=encoding)
+    except LookupError:
+        message = f'there is no encoding "{encoding}"; write one of Python\'s, such as "cp1251" or "shift_jis"'
+        raise Problem(message, parameter="encoding") from None

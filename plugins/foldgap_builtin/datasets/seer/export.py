@@ -66,7 +66,7 @@ def in_study(grid: Grid) -> Grid:
 def _read_dictionary(dictionary: configparser.ConfigParser, path: Path, encoding: str | None) -> None:
     with text_of(path, encoding) as text:
         try:
-            dictionary.read_file(line.removeprefix("\ufeff").strip() for line in text)
+            dictionary.read_file(map(str.strip, text))
         except configparser.Error:
             raise Problem(f"{path.name} is not a SEER*Stat dictionary; export it again", parameter="path") from None
 
