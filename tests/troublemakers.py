@@ -62,6 +62,7 @@ ACTIONS = {
     "is_killed": lambda X, y: os.kill(os.getpid(), signal.SIGKILL),
     "hangs": _hang_holding_the_gil,
     "warns": lambda X, y: warnings.warn("did not converge", RuntimeWarning, stacklevel=1),
+    "prints": lambda X, y: print("fitting", flush=True),
     "scribbles": lambda X, y: X.fill(0),
     "fails_until_mended": lambda X, y: Path("mended").exists() or _raise(OSError("not yet")),
 }

@@ -15,7 +15,7 @@ from foldgap.api.listener import Listener
 from foldgap.api.plugins import PluginPaths, open_registry
 from foldgap.component.errors import FoldgapError
 from foldgap.component.spec import Spec
-from foldgap.execute import starting
+from foldgap.execute import launcher
 from foldgap.execute.messages import Parcel
 from foldgap.plan.grid import make_plan, read_suite
 from foldgap.plan.model import Plan
@@ -86,7 +86,7 @@ class _Execution:
         if self._cluster is None:
             suite = self._suite
             specs = specs or [*suite.validators, *suite.steps, *suite.learners, suite.baseline]
-            starting.warm_up(_preload(specs), self._fingerprints.of_run(specs))
+            launcher.warm_up(_preload(specs), self._fingerprints.of_run(specs))
 
     def record(self, plan: Plan, store: Store, *, fresh: bool) -> Record:
         filling = Filling(plan, store, self._fingerprints, fresh=fresh)

@@ -28,7 +28,7 @@ def main() -> None:
 
 
 def _run() -> int | str | None:
-    from foldgap.cli.streams import guard_streams
+    from foldgap.streams import guard_streams
 
     output_failure = guard_streams()
     from foldgap.cli.application import app

@@ -1,9 +1,9 @@
-"""Imported by the fork server alone: loads the libraries once, so that every worker starts with them."""
+"""In the fork server: loads the libraries once, so that every worker starts with them."""
 
 import gc
-import os
 import sys
 import warnings
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 
@@ -12,9 +12,24 @@ from foldgap.registry import installed
 from foldgap.registry.imports import LEDGER, watched_import
 from foldgap.registry.stamps import locations_of
 
-_WANTED = ["foldgap.execute.serving", *os.environ.get("FOLDGAP_PRELOAD", "").split()]
 _UNNEEDED = ("pandas", "pytest")
 """scikit-learn and imbalanced-learn import these if they are installed, which takes a quarter of their own time."""
+
+
+def preload(modules: Sequence[str]) -> None:
+    """Errors pass in silence: the cell that needs a broken module will import it again, and report why."""
+    gc.disable()
+    with warnings.catch_warnings(action="ignore"):
+        for library in {"sklearn", "imblearn"} & {module.partition(".")[0] for module in modules}:
+            with suppress(Exception):
+                _import_lean(library)
+        installed()
+        for module in ("foldgap.execute.task_loop", *modules):
+            with suppress(Exception, SystemExit):
+                _import(module)
+    installed.cache_clear()  # The plugins stay imported, but a worker looks for them on the caller's present path.
+    gc.freeze()
+    gc.enable()
 
 
 def _import_lean(library: str) -> None:
@@ -36,22 +51,3 @@ def _import(module: str) -> None:
     else:
         with leaving_no_trace(seed=0):
             import_module(module)
-
-
-def _preload() -> None:
-    # The cell that needs a broken module will import it again, and report why.
-    for library in {"sklearn", "imblearn"} & {module.partition(".")[0] for module in _WANTED}:
-        with suppress(Exception):
-            _import_lean(library)
-    installed()
-    for module in _WANTED:
-        with suppress(Exception, SystemExit):
-            _import(module)
-    installed.cache_clear()  # The plugins stay imported, but a worker looks for them on its own parent's path.
-
-
-gc.disable()
-with warnings.catch_warnings(action="ignore"):
-    _preload()
-gc.freeze()
-gc.enable()
