@@ -4,10 +4,10 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # Importing it from typing would take longer than all the rest of this file.
 if TYPE_CHECKING:
-    from foldgap.api.checking import check
     from foldgap.api.description import describe
+    from foldgap.api.dry_run import check
     from foldgap.api.results import Results
-    from foldgap.api.running import run
+    from foldgap.api.runner import run
     from foldgap.component.dataset import Dataset, Frame
     from foldgap.component.definition import (
         Component,
@@ -90,7 +90,7 @@ __all__ = [
 
 # Names are imported on first use. The command line can then handle Ctrl-C before numpy loads, and plugins and workers
 # do not pay for the runner and the reports.
-_IN_API = {"run": "running", "check": "checking", "describe": "description", "Results": "results"}
+_IN_API = {"run": "runner", "check": "dry_run", "describe": "description", "Results": "results"}
 _OF_COMPONENTS = (
     *("errors", "table", "dataset", "definition", "encoding", "locate"),
     *("metric", "protocols", "seeds", "spec", "text", "toml"),

@@ -14,11 +14,11 @@ from foldgap.component.metric import Metric
 from foldgap.component.protocols import Prediction
 from foldgap.component.spec import Spec
 from foldgap.component.table import SYNTHETIC, Column, Table
-from foldgap.execute.fitting import Fitted, Scope, fit_chain
+from foldgap.execute.chains import Fitted, Scope, fit_chain
 from foldgap.execute.stages import Stage
-from foldgap.plan.building import build
 from foldgap.plan.datasets import load_dataset
 from foldgap.plan.effects import effects_of
+from foldgap.plan.factories import build
 from foldgap.plan.splits import Splits, rows_for
 from foldgap.registry import Entry, installed
 from foldgap.suite.parameters import REQUIRED, parameters_of

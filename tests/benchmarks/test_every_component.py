@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 import foldgap
 from benchmarks.racing import note, numeric
-from foldgap.plan.building import build
+from foldgap.plan.factories import build
 from foldgap.registry import installed
 from foldgap.suite.parser import parse_component
 from support import REQUIRED_PARAMETERS, noise_suite

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import foldgap
-from foldgap.api.running import execute_suite
+from foldgap.api.runner import execute_suite
 from foldgap.registry import installed
 from support import REQUIRED_PARAMETERS, noise_frame, write
 
@@ -56,7 +56,7 @@ def test_every_component_declares_the_libraries_that_its_fit_imports():
         import builtins, sys
         import numpy as np
         from foldgap import Column, Table
-        from foldgap.execute.fitting import Fitted, Scope
+        from foldgap.execute.chains import Fitted, Scope
         from foldgap.execute.stages import Stage
         from foldgap.suite.parser import parse_component
 

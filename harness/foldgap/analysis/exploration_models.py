@@ -9,7 +9,7 @@ import numpy as np
 
 from foldgap.component.definition import Kind
 from foldgap.component.table import Floats, Ints, Table
-from foldgap.plan.building import build
+from foldgap.plan.factories import build
 from foldgap.suite.parser import parse_component
 
 MOST_ROWS = 20_000

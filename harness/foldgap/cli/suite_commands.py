@@ -34,9 +34,9 @@ def run(
     if scheduler:
         logging.disable()  # Dask logs tracebacks when it loses the scheduler, which the run reports in one line.
     with command() as terminal:
-        from foldgap.api import running
+        from foldgap.api import runner
 
-        results = running.run(
+        results = runner.run(
             suite,
             out=out,
             jobs=jobs,
@@ -88,6 +88,6 @@ def store(
 ) -> None:
     """Show the size of the result store in .foldgap/, or prune it."""
     with command():
-        from foldgap.api.housekeeping import tend_store
+        from foldgap.api.store_upkeep import tend_store
 
         say(*tend_store(days if prune else None))

@@ -16,7 +16,8 @@ from typing import Any
 
 from foldgap.component.errors import FoldgapError, one_line
 from foldgap.component.table import Table
-from foldgap.execute.messages import Fit, Item, Parcel, Report
+from foldgap.execute.messages import Fit, Item, Report
+from foldgap.execute.parcel import Parcel
 from foldgap.execute.worker import Worker, collect_from
 from foldgap.registry.fingerprint import Fingerprints
 from foldgap.registry.habitat import LOCK
@@ -46,7 +47,7 @@ class ClusterBackend:
 
     @property
     def slots(self) -> int:
-        """Two tasks for each thread hide the round trip. With no worker yet, waiting tasks make a cluster scale up."""
+        """Two for each thread, so that none waits for the network. Never 0: waiting tasks make a cluster scale up."""
         if time.monotonic() > self._counted + 2:
             self._threads, self._counted = sum(self._ask(self._client.nthreads).values()), time.monotonic()
         return 2 * max(self._threads, 1)
@@ -56,7 +57,7 @@ class ClusterBackend:
         return len(self._running)
 
     def submit(self, items: list[Item]) -> None:
-        datasets = {item.layout.dataset for item in items}
+        datasets = {item.partition.dataset for item in items}
         for dataset in datasets - self._placed.keys():
             self._placed[dataset] = self._place(self._tables[dataset])
         tables = {dataset: self._placed[dataset] for dataset in datasets}
@@ -74,7 +75,7 @@ class ClusterBackend:
         del self._running[future]
         address, reports = pickle.loads(self._ask(future.result))
         # What a plugin imports only in its factory or its fit cannot be compared any sooner.
-        for notes in {report.notes for report in reports if isinstance(report, Fit)}:
+        for notes in {report.stored.notes for report in reports if isinstance(report, Fit)}:
             for theirs, ours in self._fingerprints.compared(json.loads(notes)):
                 if ours and theirs != ours:
                     raise FoldgapError(_blame(address, _difference(*ours, theirs and theirs.value)))
@@ -90,7 +91,7 @@ class ClusterBackend:
                 self._client.close(timeout=1)
 
     def _place(self, value: Any) -> Any:
-        """As a task and not scattered: the scheduler can then make it again when its worker dies."""
+        """Sends a value as a task's result. Unlike a scattered value, that can be made again if its worker dies."""
         with warnings.catch_warnings(action="ignore"):
             return self._ask(self._client.submit, pickle.loads, pickle.dumps(value), pure=False)
 
@@ -185,7 +186,7 @@ def _work(token: str, parcel: Parcel, tables: Mapping[int, Table], items: bytes)
 
 
 def _release(token: str) -> None:
-    """Stops every idle process: also those of a parent that was killed before it could ask."""
+    """Ends a run. Stops every idle process, also those that a killed run has left."""
     with _lock:
         _released.add(token)
         for worker in (worker for workers in _idle.values() for worker in workers):

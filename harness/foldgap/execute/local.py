@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from foldgap.component.table import Table
-from foldgap.execute.messages import Item, Parcel, Report
+from foldgap.execute.messages import Item, Report
+from foldgap.execute.parcel import Parcel
 from foldgap.execute.worker import Worker, collect_from
 
 

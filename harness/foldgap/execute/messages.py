@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-import io
-import pickle
-from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-import numpy as np
-
-from foldgap.component.definition import Component
 from foldgap.component.spec import Spec
 from foldgap.plan.model import Arm
-from foldgap.registry import PluginFile, Registry, with_files
+from foldgap.store.fits import Failure, StoredFit
 
 
-class Layout(NamedTuple):
-    """One repeat's table and splits, shared by the fits on it. Numbers are places in the Job's lists."""
+class Partition(NamedTuple):
+    """One repeat's table, split into folds, which the fits on it share. Numbers are places in the Job's lists."""
 
     dataset: int
     validator: int
@@ -29,37 +22,26 @@ class Layout(NamedTuple):
 
 
 class Item(NamedTuple):
-    layout: Layout
+    partition: Partition
     fold: int | None
-    """None asks only how many folds the layout has."""
+    """None asks only how many folds the partition has."""
     series: int | None
     """The place in `Job.series`; None with `fold`."""
 
 
 class Fit(NamedTuple):
     series: int
-    repeat: int
-    fold: int
-    folds: int
-    seconds: float
-    notes: str
-    """JSON: "probabilities", "train_counts", "fitted_counts", and whichever others have content."""
-    rows: bytes
-    """One `row_type` record for each test row."""
+    stored: StoredFit
 
 
-class Opened(NamedTuple):
-    layout: Layout
+class FoldCount(NamedTuple):
+    partition: Partition
     folds: int
 
 
 class Failed(NamedTuple):
     item: Item
-    reason: str
-    is_fault: bool = True
-    """False where the arm has no meaning."""
-    culprit: int = 0
-    """The `Spec.mark` of the component that failed, if it is known."""
+    failure: Failure
 
 
 class Undone(NamedTuple):
@@ -68,14 +50,7 @@ class Undone(NamedTuple):
     items: list[Item]
 
 
-Report: TypeAlias = Fit | Opened | Failed | Undone
-
-
-@cache
-def row_type(classes: int) -> np.dtype[Any]:
-    """Part of the store's format."""
-    numbers = [("origin", "<i4"), ("anchor", "<i4"), ("actual", "<i2"), ("predicted", "<i2"), ("contact", "u1")]
-    return np.dtype([*numbers, ("scores", "<f8", (classes,))])
+Report: TypeAlias = Fit | FoldCount | Failed | Undone
 
 
 @dataclass(frozen=True)
@@ -91,36 +66,3 @@ class Job:
     def specs(self) -> list[Spec]:
         steps = [step for chain in self.chains for step in chain]
         return [*self.validators, *steps, *(learner for _, learner in self.series)]
-
-
-@dataclass(frozen=True)
-class Parcel:
-    """A Job, packed so that a worker can open it with its own copy of the plugins."""
-
-    files: tuple[PluginFile, ...]
-    job: bytes
-    timeout: float | None
-    preload: tuple[str, ...]
-    code: Mapping[str, str]
-    """The fingerprints of all the code that the job runs."""
-
-    @staticmethod
-    def pack(job: Job, registry: Registry) -> bytes:
-        sources = {entry.component: entry.source for entry in registry.entries}
-
-        class Packer(pickle.Pickler):
-            def persistent_id(self, value: Any) -> Any:
-                return (value.kind, f"{sources[value]}:{value.name}") if isinstance(value, Component) else None
-
-        buffer = io.BytesIO()
-        Packer(buffer).dump(job)
-        return buffer.getvalue()
-
-    def open(self) -> tuple[Job, Registry]:
-        registry = with_files(self.files, shared=False)
-
-        class Unpacker(pickle.Unpickler):
-            def persistent_load(self, name: Any) -> Component:
-                return registry.find(*name).component
-
-        return Unpacker(io.BytesIO(self.job)).load(), registry

@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 
 from foldgap.component.table import Table
 from foldgap.execute.activity import Activity
-from foldgap.execute.bench import Bench
+from foldgap.execute.fitter import Fitter
 from foldgap.execute.messages import Failed, Report
 from foldgap.execute.turn import observers
 from foldgap.registry.fingerprint import Fingerprints
@@ -25,7 +25,7 @@ def serve(connection: Connection, activity: Activity) -> None:
     tables: dict[int, Table] = {}
     try:
         job, registry = parcel.open()
-        bench = Bench(job, Fingerprints(registry), tables, clock)
+        fitter = Fitter(job, Fingerprints(registry), tables, clock)
     except Exception as error:
         connection.send(f"a worker could not load the suite's components: {error}")
         return
@@ -46,7 +46,7 @@ def serve(connection: Connection, activity: Activity) -> None:
             if item.series not in failed:
                 clock(False)
                 activity.position = position
-                reports.append(bench.do(item))
+                reports.append(fitter.do(item))
                 activity.stop_clock()
                 last_seconds[item.series] = time.monotonic() - started
                 if isinstance(reports[-1], Failed) and item.series is not None:

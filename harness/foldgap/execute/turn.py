@@ -16,7 +16,7 @@ Warned: TypeAlias = set[tuple[int, str]]
 """The `Spec.mark` of a component, with a warning that it gave."""
 
 _CHECKED_ALREADY = {"assume_finite": True, "skip_parameter_validation": True}
-"""The stages check a built-in's input, and its signature its parameters. A plugin may compute anything in between."""
+"""Turns scikit-learn's checks off for built-ins, whose input and parameters foldgap has checked already."""
 _CULPRIT = "foldgap_culprit"
 
 _running: list[int] = []
@@ -25,7 +25,7 @@ observers: list[Callable[[Sequence[int]], None]] = []
 
 
 class Turn:
-    """A component starts from the default settings. What it changes lasts to its predictions, for itself alone."""
+    """A component starts from the default settings. What it changes holds for its own later calls only."""
 
     def __init__(self, spec: Spec, seed: int, warned: Warned) -> None:
         self._spec, self._seed, self.warned = spec, seed, warned
@@ -38,7 +38,7 @@ class Turn:
         if self._filters is None:
             seed_global_generators(self._seed)
         elif not spec.is_built_in:
-            seed_global_generators(self._seed ^ 1)  # Others have drawn since the fit, how often depends on the suite.
+            seed_global_generators(self._seed ^ 1)  # Predictions must not depend on what others drew since the fit.
         _running.append(spec.mark)
         _tell_observers()
         try:

@@ -11,7 +11,9 @@ from multiprocessing.connection import wait
 from foldgap.component.errors import FoldgapError
 from foldgap.component.table import Table
 from foldgap.execute.launcher import WorkerProcess
-from foldgap.execute.messages import Failed, Item, Parcel, Report, Undone
+from foldgap.execute.messages import Failed, Item, Report, Undone
+from foldgap.execute.parcel import Parcel
+from foldgap.store.fits import Failure
 
 _POLL_SECONDS = 0.1
 _MOST_DEATHS_AT_START = 3
@@ -32,7 +34,7 @@ class Worker:
             self._datasets: set[int] = set()
             self._send(self._parcel)
         self.items, self._finished, self._seen_alive = items, 0, time.monotonic()
-        new = {item.layout.dataset for item in items} - self._datasets
+        new = {item.partition.dataset for item in items} - self._datasets
         self._datasets |= new
         self._send((items, {dataset: table_of(dataset) for dataset in new}))
 
@@ -79,7 +81,7 @@ class Worker:
             if self._deaths_at_start == _MOST_DEATHS_AT_START:
                 raise FoldgapError(f"worker processes keep ending before their first fit: {reason}")
             return [Undone(items[self._finished :])]
-        failure = Failed(items[position], reason, culprit=culprit)
+        failure = Failed(items[position], Failure(reason, culprit=culprit))
         return [failure, Undone(items[self._finished : position] + items[position + 1 :])]
 
     def _cause_of_death(self) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from foldgap.component.errors import FoldgapError, Problem
 from foldgap.component.spec import Spec
 from foldgap.component.table import Table
-from foldgap.plan.building import build
+from foldgap.plan.factories import build
 from foldgap.registry.habitat import habitat_of
 
 
@@ -34,7 +34,7 @@ def effects_of(step: Spec, table: Table) -> Effects:
 
 
 def _may_use_labels(built: Any) -> bool:
-    """Tags alone will not do: SelectKBest's say that it needs no labels. In doubt, the leakage check runs."""
+    """True when in doubt. Tags are trusted in a few packages only: SelectKBest's say that it needs no labels."""
     if not type(built).__module__.startswith(("sklearn.preprocessing.", "sklearn.decomposition.", "sklearn.impute.")):
         return True
     return bool(built.__sklearn_tags__().target_tags.required)

@@ -19,15 +19,17 @@ from foldgap.suite.model import Chain
 
 MOST_FITS = 10_000_000
 
+Folds = dict[tuple[Loaded, Spec], list[int]]
+"""For a dataset and validator, the number of post-split folds in each repeat."""
+
 
 @dataclass
 class Preflight:
     problems: list[str] = field(default_factory=list)
-    folds: dict[tuple[Loaded, Spec], list[int]] = field(default_factory=dict)
-    """For a dataset and validator, the number of post-split folds in each repeat."""
+    folds: Folds = field(default_factory=dict)
 
     def fits(self, cells: Iterable[Cell]) -> dict[str, int]:
-        """By arm. Pre-split arms are taken to have as many folds, which is only near for leave-one-out."""
+        """By arm. Pre-split arms are taken to have as many folds, which is not exact for leave-one-out."""
         counts: dict[str, int] = defaultdict(int)
         for cell in cells:
             for arm, repeats in cell.arms.items():

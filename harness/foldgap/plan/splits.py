@@ -12,7 +12,7 @@ from foldgap.component.protocols import Split
 from foldgap.component.seeds import seed_for
 from foldgap.component.spec import Spec
 from foldgap.component.table import Ints, Table, numbered_by_appearance
-from foldgap.plan.building import build
+from foldgap.plan.factories import build
 
 _WHERE_TO_NAME = {"site": 'site = "COLUMN"', "time": 'time = "COLUMN"', "external": 'test = "FILE"'}
 
@@ -56,7 +56,7 @@ def rows_for(validator: Spec, table: Table) -> Table:
 
 
 class Patients:
-    """One row for each patient. A patient with several labels counts under the rarest, which spreads it best."""
+    """One row for each patient. One with several labels counts under the rarest, to spread that class over folds."""
 
     def __init__(self, table: Table) -> None:
         self.table = table

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import platform
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import foldgap
 from foldgap.component.spec import Spec
 from foldgap.registry.catalogue import Registry
 from foldgap.registry.habitat import Folders, habitat_of
@@ -21,7 +24,7 @@ class Fingerprints:
     """Names with their versions or source hashes. One instance reads each file once, so make one for each run."""
 
     def __init__(self, registry: Registry) -> None:
-        self._registry = registry
+        self.registry = registry
         self._files = {file.name: file for file in registry.files}
         self._stamps = Stamps()
         self._found: dict[tuple[str, Folders], Import] = {}
@@ -42,6 +45,17 @@ class Fingerprints:
             found |= self._uses[use]
         return dict(sorted(found.items()))
 
+    def versions(self, specs: Sequence[Spec], imported: Mapping[str, str]) -> dict[str, str]:
+        """For the report: the libraries and plugins behind these components, and those that their fits imported."""
+        installed = {spec.source for spec in specs if not spec.is_built_in} - self._files.keys()
+        code = sorted({**imported, **self.of_run(specs)}.items())
+        return {
+            **{name: value for name, value in code if name.removesuffix(" (source)") in {name, *self._files}},
+            **{source: version(source) for source in sorted(installed)},
+            "python": platform.python_version(),
+            "foldgap": foldgap.__version__,
+        }
+
     def imported_for(self, specs: Iterable[Spec]) -> dict[str, Any]:
         """In a worker: the notes of a fit on what its plugins have imported. Built-ins declare their libraries.
 
@@ -51,7 +65,7 @@ class Fingerprints:
         imports: set[Import] = set()
         for spec in plugins:
             # Installing a library that only other components or settings use should not invalidate these results.
-            siblings = [entry.component.traits for entry in self._registry.entries if entry.source == spec.source]
+            siblings = [entry.component.traits for entry in self.registry.entries if entry.source == spec.source]
             optional = {module for each in siblings for module in (*each.requires, *each.may_use)} - _declared(spec)
             file = [self._files[spec.source].path] if spec.source in self._files else []
             reached = LEDGER.reached_from(spec.source, *file)
@@ -80,7 +94,7 @@ class Fingerprints:
         folders = habitat_of(source).folders
         libraries = stamps_of(self._find(module, folders) for module in declared - {package})
         if file := self._files.get(source):
-            return {**self._registry.loaded_with[source], **libraries, f"{source} (source)": digest_of([file.text])}
+            return {**self.registry.loaded_with[source], **libraries, f"{source} (source)": digest_of([file.text])}
         own = self._find(package, folders)
         return {**stamps_of([own]), **libraries, f"{package} (source)": self._stamps.digest(own.locations)}
 

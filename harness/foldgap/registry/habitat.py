@@ -84,7 +84,7 @@ class Habitat:
 
 
 class _Commons(Habitat):
-    """Where no plugin is known to run. The rest of `sys.path` belongs to the caller, who may change it."""
+    """Holds while no plugin runs. The rest of `sys.path` is then the caller's, and may change at any time."""
 
     def ordinary_path(self) -> list[str]:
         path = list(sys.path)

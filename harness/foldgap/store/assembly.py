@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from foldgap.execute.messages import row_type
-from foldgap.store.database import StoredFit
+from foldgap.store.fits import StoredFit, row_type
 from foldgap.store.record import Predictions, Unavailable
 
 
 def assemble(
-    fits: Sequence[StoredFit], repeats: int, classes: int, labels: Mapping[int, str] | None = None
+    fits: Sequence[StoredFit], repeats: int, classes: int, labels: Mapping[int, str]
 ) -> Predictions | Unavailable:
     """`labels` are those of the cell's components, by their marks."""
     stored = Counter(fit.repeat for fit in fits)
@@ -23,7 +22,7 @@ def assemble(
     record = row_type(classes)
     rows = np.frombuffer(b"".join(fit.rows for fit in fits), dtype=record)
     notes = notes_of(fits)
-    warned = ({((labels or {}).get(mark, ""), text) for mark, text in each.get("warned_by", ())} for each in notes)
+    warned = ({(labels.get(mark, ""), text) for mark, text in each.get("warned_by", ())} for each in notes)
     return Predictions(
         repeat=np.array([fit.repeat for fit in fits]),
         fold=np.array([fit.fold for fit in fits]),

@@ -13,9 +13,10 @@ from functools import cache
 from itertools import count
 from math import inf
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from foldgap.component.errors import FoldgapError
+from foldgap.store.fits import StoredFit
 
 FOLDER = Path(".foldgap")
 FORMAT = 1
@@ -37,15 +38,6 @@ T = TypeVar("T")
 
 class Damaged(Exception):
     """The file is no sound store."""
-
-
-class StoredFit(NamedTuple):
-    repeat: int
-    fold: int
-    folds: int
-    seconds: float
-    notes: str
-    rows: bytes
 
 
 @dataclass(frozen=True)
@@ -146,6 +138,20 @@ class Store:
         with suppress(sqlite3.OperationalError):  # Another run holds the file; it will reuse the freed pages.
             self._connection.execute("VACUUM")
 
+    def use(self, work: Callable[[], T], warn: Callable[[str], None]) -> T:
+        """Does the work with the store open. If the file proves damaged, it starts over with a new one."""
+        try:
+            with self:
+                return work()
+        except Damaged as damage:
+            warn(f"the store was damaged ({damage}); it is kept as {self.set_aside()}, and a new one is started")
+        try:
+            with self:
+                return work()
+        except Damaged as damage:
+            folder = self.path.parent
+            raise FoldgapError(f"a new store in {folder} was damaged at once ({damage}); check the disk") from None
+
     def set_aside(self) -> Path:
         """Renames a damaged file, unless another run has done so already."""
         names = (self.path.with_name(f"results.damaged-{number}.sqlite") for number in count(1))
@@ -204,7 +210,7 @@ def _our_tables() -> list[str]:
 
 
 def _is_newer(found: int, tables: list[str]) -> bool:
-    """The header has no checksum. Over this format's own tables, a number that is one bit off, or huge, is damage."""
+    """Tells a newer format from a damaged header, which has this format's tables and a huge number or a flipped bit."""
     looks_flipped = (found ^ FORMAT).bit_count() == 1 or found > _HIGHEST_LIKELY_FORMAT
     return found > FORMAT and not (looks_flipped and tables == _our_tables())
 

@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import foldgap
-from foldgap.api.running import execute_suite
+from foldgap.api.runner import execute_suite
 from foldgap_builtin.validators.random_splits import kfold
 from support import noise_frame, write
 

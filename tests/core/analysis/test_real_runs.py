@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from foldgap.analysis.analysing import analyse
-from foldgap.api.executing import execute_suite
+from foldgap.api.runner import execute_suite
 from foldgap_builtin.sections.sampler_effects import judge_resampling
 from support import noise_frame
 

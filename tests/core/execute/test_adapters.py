@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 import foldgap
 from foldgap import Spec, Table
-from foldgap.execute.fitting import Fitted, Scope
+from foldgap.execute.chains import Fitted, Scope
 from foldgap.execute.stages import Stage
 
 IRIS = Table.of(*load_iris(return_X_y=True))

@@ -8,7 +8,9 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from foldgap.api.executing import execute_suite
+from foldgap.api.listener import Listener
+from foldgap.api.plugins import open_registry
+from foldgap.api.runner import execute_suite
 from foldgap.store.record import Unavailable
 from support import ROOT, TROUBLEMAKERS, noise_frame, noise_suite, write
 
@@ -48,6 +50,7 @@ def _drawing_library(monkeypatch, tmp_path):
 
 def results(learners, chains=("plain",), validator="halves", plugins=(NEIGHBOURS,), jobs=1, fresh=True):
     """Everything about each arm of each cell but its times."""
+    registry = open_registry(plugins, Listener())
     frame = noise_frame(60, 3, signal=2)
     frame.loc[::9, "x1"] = np.nan
     suite = noise_suite(
@@ -61,7 +64,7 @@ def results(learners, chains=("plain",), validator="halves", plugins=(NEIGHBOURS
         (*cell.labels[1:3], arm.label): outcome
         if isinstance(outcome, Unavailable)
         else {name: np.asarray(value).tolist() for name, value in vars(outcome).items() if name != "seconds"}
-        for (cell, arm), outcome in execute_suite(suite, plugins=plugins, jobs=jobs, fresh=fresh).outcomes.items()
+        for (cell, arm), outcome in execute_suite(suite, registry, jobs=jobs, fresh=fresh).outcomes.items()
         if not cell.is_baseline
     }
 

@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 
 import foldgap
 from foldgap import Spec, Table
-from foldgap.execute.fitting import Fitted, Scope, fit_chain
+from foldgap.execute.chains import Fitted, Scope, fit_chain
 from foldgap.execute.stages import Stage
 from foldgap.suite.parser import parse_component
 

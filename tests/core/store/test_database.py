@@ -7,7 +7,8 @@ import pytest
 
 import foldgap
 from foldgap.store.assembly import assemble
-from foldgap.store.database import Damaged, Store, StoredFit
+from foldgap.store.database import Damaged, Store
+from foldgap.store.fits import StoredFit
 from support import cli, noise_suite, write
 
 PATH = Path(".foldgap/results.sqlite")
@@ -24,7 +25,7 @@ def test_a_store_of_format_1_opens_whole():
     key = "0123456789abcdef0123456789abcdef"
     with Store() as store:
         assert store.inventory([key]) == {key: {0: (2, {0, 1})}}
-        found = assemble(store.load(key, repeats=1), repeats=1, classes=2)
+        found = assemble(store.load(key, repeats=1), repeats=1, classes=2, labels={})
     assert found.size.tolist() == [2, 1]
     assert (found.origin.tolist(), found.anchor.tolist()) == ([0, -1, 2], [0, 1, 2])
     assert (found.actual.tolist(), found.predicted.tolist()) == ([0, 1, 1], [0, 1, 0])

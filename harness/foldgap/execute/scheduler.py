@@ -1,4 +1,4 @@
-"""Deciding what each worker does next. One planner serves both back ends."""
+"""Decides what each worker does next. One scheduler serves both back ends."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from foldgap.execute.messages import Failed, Fit, Item, Layout, Opened, Report, Undone
+from foldgap.execute.messages import Failed, Fit, FoldCount, Item, Partition, Report, Undone
+from foldgap.store.fits import Failure
 
 
 class Backend(Protocol):
@@ -25,9 +26,9 @@ class Backend(Protocol):
 
 @dataclass
 class Wanted:
-    """The fits that one layout still needs."""
+    """The fits that one partition still needs."""
 
-    layout: Layout
+    partition: Partition
     folds: int | None
     """None until a worker has made the splits."""
     stored: dict[int, Collection[int]]
@@ -39,10 +40,10 @@ class Queue:
 
     def __init__(self, wanted: Iterable[Wanted], dependants: Sequence[Collection[int]]) -> None:
         """`dependants` holds, for each series, the others that are pointless once it has failed."""
-        self.failures: dict[int, Failed] = {}
+        self.failures: dict[int, Failure] = {}
         self._waiting = deque(wanted)
         self._dependants = dependants
-        self._opening: dict[Layout, Wanted] = {}
+        self._counting: dict[Partition, Wanted] = {}
         self._folds: deque[list[Item]] = deque()
         self._dropped: set[int | None] = set()
         self._seconds: dict[int | None, float] = {}
@@ -63,17 +64,17 @@ class Queue:
     def absorb(self, report: Report) -> None:
         match report:
             case Fit():
-                self._seconds[report.series] = report.seconds
-            case Opened():
-                wanted = self._opening.pop(report.layout)
+                self._seconds[report.series] = report.stored.seconds
+            case FoldCount():
+                wanted = self._counting.pop(report.partition)
                 wanted.folds = report.folds
                 self._waiting.appendleft(wanted)
             case Undone():
                 self._folds.extendleft([item] for item in reversed(report.items))
             case Failed():
                 item = report.item
-                for series in self._opening.pop(item.layout).stored if item.series is None else [item.series]:
-                    self.failures.setdefault(series, report)
+                for series in self._counting.pop(item.partition).stored if item.series is None else [item.series]:
+                    self.failures.setdefault(series, report.failure)
                     self._dropped |= {series, *self._dependants[series]}
 
     def _next_fold(self) -> list[Item]:
@@ -87,10 +88,10 @@ class Queue:
     def _folds_of(self, wanted: Wanted) -> list[list[Item]]:
         stored = {series: folds for series, folds in wanted.stored.items() if series not in self._dropped}
         if stored and wanted.folds is None:
-            self._opening[wanted.layout] = wanted
-            return [[Item(wanted.layout, None, None)]]
+            self._counting[wanted.partition] = wanted
+            return [[Item(wanted.partition, None, None)]]
         return [
-            [Item(wanted.layout, fold, series) for series, folds in stored.items() if fold not in folds]
+            [Item(wanted.partition, fold, series) for series, folds in stored.items() if fold not in folds]
             for fold in range(wanted.folds or 0)
         ]
 
@@ -98,18 +99,15 @@ class Queue:
 def drive(queue: Queue, backend: Backend, receive: Callable[[list[Fit]], None]) -> None:
     """Works until the queue is empty. `receive` is called at least every few tenths of a second, even with nothing."""
     reports: list[Report] = []
-    try:
-        while True:
-            try:
-                # Workers get their next task before anything is written, so that they never wait for the disk.
-                while backend.busy < backend.slots and (task := queue.next_task(backend.slots, backend.task_seconds)):
-                    backend.submit(task)
-            finally:
-                receive([report for report in reports if isinstance(report, Fit)])
-            if not backend.busy:
-                return
-            reports = backend.collect()
-            for report in reports:
-                queue.absorb(report)
-    finally:
-        backend.close()
+    while True:
+        try:
+            # Workers get their next task before anything is written, so that they never wait for the disk.
+            while backend.busy < backend.slots and (task := queue.next_task(backend.slots, backend.task_seconds)):
+                backend.submit(task)
+        finally:
+            receive([report for report in reports if isinstance(report, Fit)])
+        if not backend.busy:
+            return
+        reports = backend.collect()
+        for report in reports:
+            queue.absorb(report)

@@ -11,16 +11,18 @@ from sklearn.preprocessing import StandardScaler
 
 import foldgap
 from foldgap import Column, Table
-from foldgap.api.executing import execute_suite
+from foldgap.api.listener import Listener
+from foldgap.api.plugins import open_registry
+from foldgap.api.runner import execute_suite
+from foldgap.execute.chains import Scope, fit_chain
 from foldgap.execute.contact import Contact
-from foldgap.execute.fitting import Scope, fit_chain
 from foldgap.execute.stages import Stage
 from foldgap.suite.parser import parse_component
 from support import TROUBLEMAKERS, noise_frame, noise_suite
 
 
 def outcomes(suite, arm="post_split"):
-    record = execute_suite(suite, jobs=1, plugins=[TROUBLEMAKERS])
+    record = execute_suite(suite, open_registry([TROUBLEMAKERS], Listener()), jobs=1)
     return {cell.labels[1:3]: each for (cell, its_arm), each in record.outcomes.items() if its_arm.label == arm}
 
 

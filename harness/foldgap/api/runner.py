@@ -1,18 +1,29 @@
-"""Running a suite from end to end."""
+"""A run, from the suite to the report."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
 from foldgap.api.arguments import check_arguments
-from foldgap.api.executing import execute_suite
 from foldgap.api.listener import Listener
-from foldgap.api.plugins import PluginPaths
+from foldgap.api.plugins import PluginPaths, open_registry
 from foldgap.api.results import Results
+from foldgap.component.errors import FoldgapError
+from foldgap.execute.backends import Backends
+from foldgap.execute.parcel import Parcel
+from foldgap.execute.workload import Workload
+from foldgap.plan.grid import make_plan, read_suite
+from foldgap.plan.preflight import preflight
+from foldgap.registry import Registry
+from foldgap.registry.fingerprint import Fingerprints
 from foldgap.report.folder import REPORT_FILES, ensure_writable
+from foldgap.store.database import Store
+from foldgap.store.holdings import Holdings
+from foldgap.store.record import Record
 from foldgap.suite.parser import SuiteSource
 from foldgap.suite.values import plain_document, plain_value
 
@@ -65,12 +76,14 @@ def run(
         from foldgap.report import markers
 
         markers.check_markers(Path(readme))
+    listener = listener or Listener()
+    registry = open_registry(plugins, listener)
     record = execute_suite(
         plain_document(suite),
+        registry,
         jobs=plain_value(jobs),
         fresh=fresh,
         cluster=scheduler if client is None else client,
-        plugins=plugins,
         listener=listener,
         needed_later=["foldgap.analysis.analysing", "foldgap.report.writing", *_FOR_FIGURES * bool(folder and figures)],
     )
@@ -85,3 +98,53 @@ def run(
     if readme:
         markers.update_readme(Path(readme), analysis)
     return Results(analysis, folder, record.fits_made, record.fits_reused)
+
+
+def execute_suite(
+    source: SuiteSource,
+    registry: Registry | None = None,
+    *,
+    jobs: int | None = None,
+    fresh: bool = False,
+    cluster: Any = None,
+    listener: Listener | None = None,
+    needed_later: Sequence[str] = (),
+) -> Record:
+    """Plans a suite, fits what the store lacks, and reads every prediction back.
+
+    `needed_later` names modules to import while this process would otherwise only wait for its workers.
+    """
+    if jobs is not None and jobs < 1:
+        raise FoldgapError(f"jobs should be 1 or more, not {jobs}; leave it out to use every core")
+    listener = listener or Listener()
+    registry = registry or open_registry((), listener)
+    suite = read_suite(source, registry)
+    store, fingerprints = Store(), Fingerprints(registry)
+    backends = Backends(jobs, cluster, fingerprints)
+    if fresh or not store.path.exists():
+        # There will be fits, so the workers' imports can overlap the loading of the data.
+        backends.warm_up([*suite.validators, *suite.steps, *suite.learners, suite.baseline])
+    plan, problems = make_plan(suite)
+    if problems:
+        raise FoldgapError(*problems, *preflight(plan).problems)
+
+    def fit_and_read_back() -> Record:
+        holdings = Holdings(plan, store, fingerprints, fresh=fresh)
+        workload = Workload(plan, holdings)
+        if holdings.shortfalls:
+            backends.warm_up(workload.job.specs())
+        checked = preflight(plan)
+        if checked.problems:
+            raise FoldgapError(*checked.problems)
+        failures = {}
+        if holdings.shortfalls:
+            parcel = Parcel.pack(workload.job, suite.timeout, fingerprints)
+            listener.fitting_begins()
+            for module in needed_later:
+                import_module(module)
+            failures = workload.fit(backends.open(parcel, workload.tables), checked.folds, listener.advance)
+        outcomes = holdings.outcomes(failures)
+        versions = fingerprints.versions(list(suite.specs()), holdings.imported)
+        return Record(plan, outcomes, versions, holdings.fits_added, holdings.fits_reused, registry)
+
+    return store.use(fit_and_read_back, listener.warn)

@@ -4,9 +4,10 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from foldgap.execute.messages import Failed, Fit, Layout, Opened, Undone
-from foldgap.execute.scheduling import Queue, Wanted, drive
+from foldgap.execute.messages import Failed, Fit, FoldCount, Partition, Undone
+from foldgap.execute.scheduler import Queue, Wanted, drive
 from foldgap.plan.model import POST_SPLIT
+from foldgap.store.fits import Failure, StoredFit
 
 
 class Erratic:
@@ -33,35 +34,34 @@ class Erratic:
 
     def answer(self, item):
         if item.series is None:
-            return Opened(item.layout, self.folds)
+            return FoldCount(item.partition, self.folds)
         if item.series in self.failing:
-            return Failed(item, "broken")
-        return Fit(item.series, item.layout.repeat, item.fold, self.folds, self.random.random() / 20, "", b"")
+            return Failed(item, Failure("broken"))
+        return Fit(
+            item.series, StoredFit(item.partition.repeat, item.fold, self.folds, self.random.random() / 20, "", b"")
+        )
 
-    def close(self):
-        pass
 
-
-def layout(repeat):
-    return Layout(0, 0, POST_SPLIT, repeat, None)
+def partition(repeat):
+    return Partition(0, 0, POST_SPLIT, repeat, None)
 
 
 @given(st.integers(1, 5), st.integers(1, 6), st.integers(1, 4), st.booleans(), st.integers(0, 99))
 def test_every_missing_fit_is_made_once(slots, folds, repeats, folds_known, seed):
-    wanted = [Wanted(layout(at), folds if folds_known else None, {0: (), 1: {0}, 2: ()}) for at in range(repeats)]
+    wanted = [Wanted(partition(at), folds if folds_known else None, {0: (), 1: {0}, 2: ()}) for at in range(repeats)]
     queue, made = Queue(wanted, [[], [], []]), []
     drive(queue, Erratic(slots, folds, seed, failing={2}), made.extend)
     expected = [(series, at, fold) for series in (0, 1) for at in range(repeats) for fold in range(series, folds)]
-    assert Counter(fit[:3] for fit in made) == Counter(expected)
+    assert Counter((fit.series, *fit.stored[:2]) for fit in made) == Counter(expected)
     assert list(queue.failures) == [2]
 
 
 def test_a_failed_series_is_not_tried_on_its_other_folds():
     backend = Erratic(1, 50, seed=0, failing={0})
-    drive(Queue([Wanted(layout(0), 50, {0: ()})], [[]]), backend, list)
+    drive(Queue([Wanted(partition(0), 50, {0: ()})], [[]]), backend, list)
     assert len({item for task in backend.submitted for item in task}) == 1
 
 
 def test_one_split_with_many_learners_is_shared_out():
-    queue = Queue([Wanted(layout(0), 1, dict.fromkeys(range(8), ()))], [[]] * 8)
+    queue = Queue([Wanted(partition(0), 1, dict.fromkeys(range(8), ()))], [[]] * 8)
     assert all(queue.next_task(slots=2, budget=0.1) for _ in range(4))

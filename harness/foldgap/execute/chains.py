@@ -21,7 +21,7 @@ from foldgap.execute.order import OnShuffledRows, shuffled, shuffled_order, with
 from foldgap.execute.origins import with_fresh_ids
 from foldgap.execute.stages import Stage
 from foldgap.execute.turn import Turn, Warned
-from foldgap.plan.building import build
+from foldgap.plan.factories import build
 from foldgap.plan.splits import Splits
 
 _ROUNDING = 1e-6
@@ -58,7 +58,7 @@ def fit_chain(stage: Stage, steps: tuple[Spec, ...], scope: Scope) -> Stage:
         turn = Turn(step, seed, set())
         stage = stage.after(step.key, partial(_make_step, step, stage.table, seed, scope, turn), turn)
         if scope.before_split:
-            stage = Stage(with_fresh_ids(stage.table), stage)  # No test rows will follow.
+            stage = Stage(with_fresh_ids(stage.table), stage)  # Without its step: it transforms no test rows.
     return stage
 
 
@@ -67,7 +67,7 @@ def _make_step(spec: Spec, table: Table, seed: int, scope: Scope, turn: Turn, ad
     keeps_order = spec.has("keeps_order")
     partly = spec.has("numeric_only") and table.nominal.any()
     seen = table.select(np.flatnonzero(~table.nominal)) if partly else table
-    step = _built(spec, seen if keeps_order else shuffled(seen), seed, _Chain((), scope), scope)
+    step = _built(spec, seen if keeps_order else shuffled(seen), seed, _HandedDown((), scope), scope)
     if hasattr(step, "fit_resample"):
         step = Sampler(step, trace_parents=scope.before_split)
     elif not hasattr(step, "fit_table"):
@@ -92,7 +92,7 @@ class Fitted:
         with self._turn.taken():
             if not spec.has("keeps_order"):
                 table, weights = shuffled(table), None if weights is None else weights[shuffled_order(len(table))]
-            self.model = _built(spec, table, seed, _Chain(handed_down, scope), scope)
+            self.model = _built(spec, table, seed, _HandedDown(handed_down, scope), scope)
             self._fit(table, weights, seed)
 
     def _fit(self, table: Table, weights: Floats | None, seed: int) -> None:
@@ -117,7 +117,7 @@ class Fitted:
             prediction = _sound(self.model.predict_table(processed), table)
         if prediction.follows_scores and not self._spec.has("settles_ties"):
             prediction = with_ties_settled(prediction, self._stage.table)
-        # An ensemble may pass this on as its own, and the ties are settled.
+        # Drops `follows_scores`, so that an ensemble which passes this on does not have the ties settled again.
         return Prediction(prediction.labels, prediction.scores, prediction.probabilities)
 
 
@@ -131,7 +131,7 @@ class _OnlyClass:
         return Prediction.from_probabilities(np.eye(len(table.classes))[np.full(len(table), self.label)])
 
 
-class _Chain:
+class _HandedDown:
     """The steps that nested learners must fit first. Siblings that are fitted on one table share them."""
 
     def __init__(self, steps: tuple[Spec, ...], scope: Scope) -> None:
@@ -148,7 +148,7 @@ class _Chain:
 @dataclass(frozen=True)
 class _NestedLearner:
     spec: Spec
-    chain: _Chain
+    chain: _HandedDown
     parent_seed: int
 
     @property
@@ -164,7 +164,7 @@ class _NestedLearner:
         return Fitted(self.spec, self.chain.root_for(table), self.chain.steps, seed, self.chain.scope, weights)
 
     def without_chain(self) -> _NestedLearner:
-        return replace(self, chain=_Chain((), self.chain.scope))
+        return replace(self, chain=_HandedDown((), self.chain.scope))
 
 
 @dataclass(frozen=True)
@@ -194,7 +194,7 @@ def splits_of(validator: Spec, table: Table, repeat: int, seed: int, warned: War
         return Splits(validator, table, repeat, seed)
 
 
-def _built(spec: Spec, table: Table, seed: int, chain: _Chain, scope: Scope) -> Any:
+def _built(spec: Spec, table: Table, seed: int, chain: _HandedDown, scope: Scope) -> Any:
     def handle(value: Any) -> Any:
         if isinstance(value, list):
             return [handle(each) for each in value]

@@ -1,0 +1,101 @@
+"""What the store holds of one plan, and what it lacks. A series is the fits of one arm of one cell."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+
+from foldgap.plan.model import POST_SPLIT, Arm, Cell, Plan
+from foldgap.registry.fingerprint import Fingerprints
+from foldgap.store.assembly import assemble, notes_of
+from foldgap.store.blame import labels_by_mark, unavailable
+from foldgap.store.database import Store
+from foldgap.store.fits import Failure, StoredFit
+from foldgap.store.record import Predictions, Unavailable
+
+_SAVE_EVERY_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    """A series that lacks fits."""
+
+    cell: Cell
+    arm: Arm
+    stored: dict[int, set[int]]
+    """The repeats that lack fits, each with the folds that it has."""
+
+
+class Holdings:
+    def __init__(self, plan: Plan, store: Store, fingerprints: Fingerprints, *, fresh: bool) -> None:
+        self._store = store
+        self.keys = {
+            (cell, arm): _series_key(cell, arm, plan.suite.seed, fingerprints)
+            for cell in plan.cells
+            for arm in cell.arms
+        }
+        """Cells that differ only in their labels, or in how many repeats they want, share a key and their fits."""
+        self._with_plugins = {
+            key: cell
+            for (cell, _), key in self.keys.items()
+            if not all(each.is_built_in for spec in cell.specs for each in spec.walk())
+        }
+        # The key cannot know what a plugin imports while it is fitted. Each fit's notes do.
+        store.discard(
+            key
+            for key, cell in self._with_plugins.items()
+            if not all(fingerprints.is_current(notes, cell.specs) for notes in notes_of(store.load(key)))
+        )
+        inventory = store.inventory(set(self.keys.values()))
+        self.shortfalls: dict[str, Shortfall] = {}
+        reused = {}
+        for (cell, arm), key in self.keys.items():
+            for repeat in range(cell.arms[arm]):
+                folds, stored = (None, set()) if fresh else inventory[key].get(repeat, (None, set()))
+                reused[key, repeat] = len(stored)
+                if folds != len(stored):
+                    self.shortfalls.setdefault(key, Shortfall(cell, arm, {})).stored[repeat] = stored
+        self.fits_reused, self.fits_added = sum(reused.values()), 0
+        self.imported: dict[str, str] = {}
+        """After `outcomes`: the versions or source hashes of what the plugins imported."""
+        self._unsaved: list[tuple[str, StoredFit]] = []
+        self._saved_at = time.monotonic()
+
+    def add(self, fits: Iterable[tuple[str, StoredFit]]) -> None:
+        """Takes fits with their series' keys, and writes them in batches. Call `flush` at the end."""
+        self._unsaved += (new := list(fits))
+        self.fits_added += len(new)
+        if time.monotonic() > self._saved_at + _SAVE_EVERY_SECONDS:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._unsaved:
+            self._store.save(self._unsaved)
+            self._unsaved, self._saved_at = [], time.monotonic()
+
+    def outcomes(self, failures: Mapping[str, Failure]) -> dict[tuple[Cell, Arm], Predictions | Unavailable]:
+        return {(cell, arm): self._outcome(cell, arm, failures) for cell, arm in self.keys}
+
+    def _outcome(self, cell: Cell, arm: Arm, failures: Mapping[str, Failure]) -> Predictions | Unavailable:
+        for failed_arm in (POST_SPLIT, arm):
+            if failure := failures.get(self.keys[cell, failed_arm]):
+                # Shuffled labels can break a step that the real ones suit. That leaves the cell itself sound.
+                return unavailable(cell, failure, failed=failure.is_fault and not failed_arm.shuffled)
+        key, repeats = self.keys[cell, arm], cell.arms[arm]
+        fits = self._store.load(key, repeats)
+        if key in self._with_plugins:
+            self.imported.update(stamp for notes in notes_of(fits) for *_, stamp in notes.get("imports", ()) if stamp)
+        outcome = assemble(fits, repeats, len(cell.dataset.data.table.classes), labels_by_mark(cell))
+        if isinstance(outcome, Unavailable):
+            self._store.require_sound()  # A damaged index loses fits without any error.
+        return outcome
+
+
+def _series_key(cell: Cell, arm: Arm, seed: int, fingerprints: Fingerprints) -> str:
+    """With a repeat and a fold, it fixes the split and every seed."""
+    specs = cell.specs
+    content = [cell.dataset.digest, arm.label, seed, [spec.key for spec in specs], fingerprints.of_run(specs)]
+    return sha256(json.dumps(content).encode()).hexdigest()[:32]
