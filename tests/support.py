@@ -70,6 +70,16 @@ def problems_of(suite, **options):
     return str(caught.value)
 
 
+def audit(dataset):
+    """The findings of the installed checks, none of which may fail."""
+    from foldgap.plan import audit
+    from foldgap.registry import installed
+
+    audited, findings = audit.audit(dataset, installed())
+    assert not audited.audit_gaps
+    return findings
+
+
 def wait_until(condition, seconds=120):
     give_up = time.monotonic() + seconds
     while not condition():

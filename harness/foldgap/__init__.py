@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from foldgap.api.dry_run import check
     from foldgap.api.results import Results
     from foldgap.api.runner import run
-    from foldgap.component.dataset import Dataset, Frame
+    from foldgap.component.dataset import Dataset, Frame, Identifier, PositiveUnknown
     from foldgap.component.definition import (
         Component,
         components_in,
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     )
     from foldgap.component.encoding import Imputer, one_hot
     from foldgap.component.errors import FoldgapError, NotApplicable, Problem, suggest
+    from foldgap.component.finding import Finding
     from foldgap.component.locate import find_in_data_folder
     from foldgap.component.metric import Metric
     from foldgap.component.protocols import (
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from foldgap.component.table import Column, Floats, Ints, Table
     from foldgap.component.text import text_encoding
     from foldgap.component.toml import toml_value
+    from foldgap.plan.segments import lies_between, most_opposite, nearest_rows
 
 __version__ = "0.1.0"
 
@@ -50,9 +52,11 @@ __all__ = [
     "Component",
     "Context",
     "Dataset",
+    "Finding",
     "Floats",
     "FoldgapError",
     "Frame",
+    "Identifier",
     "Imputer",
     "Ints",
     "Learner",
@@ -60,6 +64,7 @@ __all__ = [
     "Model",
     "NotApplicable",
     "Parameters",
+    "PositiveUnknown",
     "Prediction",
     "Problem",
     "Results",
@@ -78,7 +83,10 @@ __all__ = [
     "find_in_data_folder",
     "hookimpl",
     "learner",
+    "lies_between",
     "metric",
+    "most_opposite",
+    "nearest_rows",
     "one_hot",
     "preprocessor",
     "run",
@@ -90,9 +98,10 @@ __all__ = [
 
 # Names are imported on first use. The command line can then handle Ctrl-C before numpy loads, and plugins and workers
 # do not pay for the runner and the reports.
-_IN_API = {"run": "runner", "check": "dry_run", "describe": "description", "Results": "results"}
+_HOMES = {"run": "api.runner", "check": "api.dry_run", "describe": "api.description", "Results": "api.results"}
+_HOMES |= dict.fromkeys(("lies_between", "most_opposite", "nearest_rows"), "plan.segments")
 _OF_COMPONENTS = (
-    *("errors", "table", "dataset", "definition", "encoding", "locate"),
+    *("errors", "table", "dataset", "definition", "encoding", "finding", "locate"),
     *("metric", "protocols", "seeds", "spec", "text", "toml"),
 )
 
@@ -104,7 +113,7 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:  # A type checker that saw this would accept any mistyped name.
 
     def __getattr__(name):
-        homes = [f"api.{_IN_API[name]}"] if name in _IN_API else [f"component.{each}" for each in _OF_COMPONENTS]
+        homes = [_HOMES[name]] if name in _HOMES else [f"component.{each}" for each in _OF_COMPONENTS]
         for home in homes if name in __all__ else ():
             if hasattr(module := import_module(f"foldgap.{home}"), name):
                 return globals().setdefault(name, getattr(module, name))

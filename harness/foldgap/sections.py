@@ -3,6 +3,8 @@
 # ruff: noqa: F401
 from foldgap.analysis.model import Analysis, Board
 from foldgap.analysis.rows import Comparison, Row, Score
+from foldgap.plan.privacy import FEWEST_PATIENTS, OTHER
+from foldgap.report.description import Described
 from foldgap.report.document import (
     MOST_SIDE_ROWS,
     Block,
@@ -33,6 +35,7 @@ from foldgap.report.wording import (
     counted,
     listed,
     model_name,
+    portable,
     ranking_labels,
     ranking_scale,
     sentence,

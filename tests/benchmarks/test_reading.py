@@ -10,8 +10,9 @@ from support import FOLDGAP, write
 LOAD_AND_AUDIT = """
     import pathlib, sys
     from foldgap.plan.audit import audit
+    from foldgap.registry import installed
     from foldgap_builtin.components.file import file
-    audit(file(path=pathlib.Path(sys.argv[1]), target="outcome"))
+    audit(file(path=pathlib.Path(sys.argv[1]), target="outcome"), installed())
 """
 ROWS = 150_000
 FORMATS = {

@@ -8,22 +8,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from foldgap.analysis.exploration import explore
 from foldgap.api.arguments import check_arguments
 from foldgap.api.data_file import open_file
 from foldgap.api.listener import Listener
 from foldgap.api.plugins import PluginPaths, open_registry
 from foldgap.component.dataset import Dataset, Frame
 from foldgap.component.errors import FoldgapError
-from foldgap.plan.datasets import load_dataset
-from foldgap.plan.grid import placed
+from foldgap.plan.datasets import load_all, load_dataset, none_present
 from foldgap.registry import Registry
-from foldgap.report.exploration import description
+from foldgap.report.description import description
 from foldgap.report.folder import ensure_writable, write_folder
-from foldgap.report.redaction import Redactor
 from foldgap.report.render.html import to_html
 from foldgap.report.render.markdown import to_markdown
-from foldgap.suite.parameters import MissingFile
 from foldgap.suite.parser import SuiteSource, load_suite, parse_component
 from foldgap.suite.values import plain_document
 
@@ -66,11 +62,11 @@ def describe(
     check_arguments(source=source, out=out, figures=figures)
     if out is False:
         raise FoldgapError("describe always writes its description; give out a folder, or leave it out")
-    subject = _read(source, target, positive, open_registry(plugins, Listener()))
+    registry = open_registry(plugins, Listener())
+    subject = _read(source, target, positive, registry)
     folder = Path("reports", f"{subject.name}-description") if out is None else Path(out)
     ensure_writable(folder, (MARKDOWN, PAGE), owner=_OWNER)
-    explored = [Redactor([data]).throughout(explore(label, data)) for label, data in subject.datasets.items()]
-    document = description(subject.name, explored, subject.absent, figures=figures)
+    document = description(subject.name, subject.datasets, subject.absent, registry, figures=figures)
     markdown = to_markdown(document)
     write_folder(folder, {MARKDOWN: markdown, PAGE: to_html(document), **document.figure_files()}, owner=_OWNER)
     return Description(markdown, folder)
@@ -85,9 +81,9 @@ def _read(source: Any, target: str | None, positive: str | None, registry: Regis
     if target is not None:
         name = Path(source).stem if is_path else "table"
         given = {"target": target} if positive is None else {"target": target, "positive": positive}
-        data, why = open_file(Path(source) if is_path else source, given)
-        if why:
-            note = f'The positive class is "{data.table.classes[data.table.positive or 0]}". {why}'
+        data, unknown = open_file({"path": Path(source) if is_path else source, **given}, registry)
+        if unknown:
+            note = f'The positive class is "{unknown.guess}". {unknown.why}'
             data = replace(data, notes=(*data.notes, note))
         return _Subject(name, {name: data}, {})
     if not is_path or Path(source).suffix or Path(source).is_file():
@@ -102,15 +98,7 @@ def _read(source: Any, target: str | None, positive: str | None, registry: Regis
 
 def _of_suite(source: SuiteSource, registry: Registry) -> _Subject:
     suite = load_suite(plain_document(source), registry)
-    datasets, absent, problems = {}, {}, []
-    for spec in suite.datasets:
-        try:
-            datasets[spec.label] = load_dataset(spec)
-        except FoldgapError as error:
-            if isinstance(error, MissingFile) and spec.options.get("optional"):
-                absent[spec.label] = str(error)
-            else:
-                problems += placed(suite.name, spec, error)
+    datasets, absent, problems = load_all(suite.name, suite.datasets, lambda spec: (spec.label, load_dataset(spec)))
     if problems or not datasets:
-        raise FoldgapError(*problems or [f"{suite.name}: {label}: {why}" for label, why in absent.items()])
-    return _Subject(Path(suite.name).stem, datasets, absent)
+        raise FoldgapError(*problems or none_present(suite, absent))
+    return _Subject(Path(suite.name).stem, dict(datasets), absent)

@@ -30,7 +30,8 @@ def check(suite: SuiteSource, *, plugins: PluginPaths = (), listener: Listener |
         FoldgapError: With every problem found.
     """
     check_arguments(suite=suite, listener=listener)
-    plan, problems = make_plan(read_suite(plain_document(suite), open_registry(plugins, listener or Listener())))
+    registry = open_registry(plugins, listener or Listener())
+    plan, problems = make_plan(read_suite(plain_document(suite), registry), registry)
     found = preflight(plan)
     if problems or found.problems:
         raise FoldgapError(*problems, *found.problems)

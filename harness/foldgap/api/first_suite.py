@@ -11,13 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from foldgap.api.data_file import open_file
+from foldgap.api.data_file import open_file, reader
+from foldgap.api.listener import Listener
 from foldgap.api.new_file import create_file, require_absent
-from foldgap.api.starter import chains_for, grid_for
-from foldgap.component.dataset import Dataset
+from foldgap.api.plugins import open_registry
 from foldgap.component.errors import FoldgapError
-from foldgap.plan.audit import Finding, audit, toml_value
+from foldgap.component.toml import toml_value
+from foldgap.plan.audit import audit
+from foldgap.plan.privacy import with_identifiers
 from foldgap.plan.splits import Patients
+from foldgap.registry import Registry
 from foldgap.report.document import printable
 from foldgap.report.redaction import Redactor
 
@@ -51,7 +54,7 @@ def init_suite(
     entry: dict[str, Any] = {"target": target} | {key: value for key, value in given.items() if value is not None}
     entry |= {key: list(values) for key, values in given_lists.items() if values}
 
-    draft = _Draft(file, entry)
+    draft = _Draft(file, entry, open_registry((), Listener()))
     while draft.leave_out_lone_classes() or draft.settle_columns():
         draft.read()
     create_file(out, "\n".join(draft.suite_lines(out)) + "\n")
@@ -61,18 +64,17 @@ def init_suite(
 class _Draft:
     """The dataset's table in the suite, and the reasons for what was added to it."""
 
-    def __init__(self, file: Path, entry: dict[str, Any]) -> None:
-        self.file, self.entry = file, entry
+    def __init__(self, file: Path, entry: dict[str, Any], registry: Registry) -> None:
+        self.file, self.entry, self.registry = file, entry, registry
         self.reasons: dict[str, list[str]] = {}
         self.read()
 
     def read(self) -> None:
-        opened = open_file(self.file, self.entry)
-        self.data: Dataset = opened.data
-        self.findings: list[Finding] = audit(self.data)
-        self.patients = Patients(self.data.table).table.class_counts
-        if opened.why_positive:
-            self._set("positive", self.data.table.classes[self.data.table.positive or 0], opened.why_positive)
+        data, unknown = open_file({"path": self.file, **self.entry}, self.registry)
+        self.data, self.findings = audit(data, self.registry)
+        self.patients = Patients(data.table).table.class_counts
+        if unknown:
+            self._set("positive", unknown.guess, unknown.why)
 
     def settle_columns(self) -> bool:
         """Follows the audit where it names columns. What it finds in the rows is for the user to decide."""
@@ -106,22 +108,32 @@ class _Draft:
     def suite_lines(self, out: Path) -> Iterator[str]:
         yield "# Written by `foldgap init`. `foldgap list` shows what else a suite can use."
         yield f"title = {toml_value(f'{self.data.target} in {self.file.name}')}"
-        yield from grid_for(self.data.table, self.patients)
+        grid = self._grid()
+        # TOML would take plain keys below the dataset into its table, so the dataset goes before the first table.
+        keys = next((at for at, line in enumerate(grid) if line.startswith("[")), len(grid))
+        yield from grid[:keys]
         yield ""
         yield "[[datasets]]"
-        redacted = Redactor([self.data]).message
-        place = {"use": "file", "label": self.file.stem, "path": _relative(self.file, out)}
+        redacted = Redactor([with_identifiers(self.data, self.registry)]).message
+        place = {**reader(self.registry), "label": self.file.stem, "path": _relative(self.file, out)}
         for key, value in (place | self.entry).items():
-            yield from (f"# {redacted(reason)}" for reason in self.reasons.get(key, ()))
+            yield from (f"# {printable(redacted(reason))}" for reason in self.reasons.get(key, ()))
             if key == "drop":
                 yield "# If one of these is known when the prediction is made, move it to keep = [...]."
             yield _assignment(key, value)
         for finding in self.findings:
-            yield f"# {'To decide' if finding.stops else 'Note'}: {redacted(finding.evidence)}. {finding.consequence}"
+            text = f"{finding.evidence}. {finding.consequence}"
+            yield f"# {'To decide' if finding.stops else 'Note'}: {printable(redacted(text))}"
             if finding.setting == "accept":
                 yield f"# accept = {toml_value([finding.kind])}"
+        yield from (f"# The audit is incomplete: {printable(gap)}." for gap in self.data.audit_gaps)
         yield ""
-        yield from chains_for(self.data.table, self.patients)
+        yield from grid[keys:]
+
+    def _grid(self) -> list[str]:
+        replies = self.registry.replies("foldgap_starter_grid", table=self.data.table, patients=self.patients)
+        grids = (list(map(str, lines)) for _, lines in replies if lines)
+        return next(grids, ["learners = []  # no plugin proposes any; `foldgap list learners` shows them"])
 
     def summary(self, out: Path) -> Iterator[str]:
         table = self.data.table
@@ -130,7 +142,7 @@ class _Draft:
         )
         yield f"Wrote {out}: {size}."
         for key, reasons in self.reasons.items():
-            yield f"{key} = {_value(self.entry[key])}"
+            yield f"{key} = {toml_value(self.entry[key])}"
             yield from (f"  {reason}" for reason in reasons)
         decided = {self.entry.get("id"), *self.entry.get("drop", ())}
         yield from (
@@ -139,24 +151,19 @@ class _Draft:
         yield from (f"Left out {count:,} rows: {why}" for why, count in self.data.dropped.items())
         for finding in self.findings:
             yield f"{'The run will stop, because' if finding.stops else 'Note:'} {finding.message}"
+        yield from (f"The audit is incomplete: {gap}." for gap in self.data.audit_gaps)
         yield f"Next: foldgap run {shlex.quote(str(out))}"
 
     def _set(self, key: str, value: Any, reason: str) -> None:
         self.entry[key] = value
-        self.reasons.setdefault(key, []).append(reason[0].upper() + reason[1:])
+        self.reasons.setdefault(key, []).append(reason[:1].upper() + reason[1:])
 
 
 def _assignment(key: str, value: Any) -> str:
-    line = f"{key} = {_value(value)}"
+    line = f"{key} = {toml_value(value)}"
     if len(line) <= LONGEST_LINE or not isinstance(value, list):
         return line
     return "\n".join([f"{key} = [", *(f"  {toml_value(each)}," for each in value), "]"])
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{toml_value(key)} = {_value(each)}' for key, each in value.items())} }}"
-    return str(value).lower() if isinstance(value, int | float) else toml_value(value)
 
 
 def _relative(file: Path, out: Path) -> str:

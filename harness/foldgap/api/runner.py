@@ -124,7 +124,7 @@ def execute_suite(
     if fresh or not store.path.exists():
         # There will be fits, so the workers' imports can overlap the loading of the data.
         backends.warm_up([*suite.validators, *suite.steps, *suite.learners, suite.baseline])
-    plan, problems = make_plan(suite)
+    plan, problems = make_plan(suite, registry)
     if problems:
         raise FoldgapError(*problems, *preflight(plan).problems)
 

@@ -77,6 +77,7 @@ def check(suite: SuitePath, plugin: Plugins = None) -> None:
         say(*(f"  dropped {count:,}: {reason}" for reason, count in data.dropped.items()))
         say(*(f"  left out {name}: {reason}" for name, reason in data.left_out.items()))
         say(*(f"  {remark}" for remark in (*data.notes, *dataset.remarks)))
+        say(*(f"  the audit is incomplete: {gap}" for gap in data.audit_gaps))
     say(*(f"{label}: skipped; {how}" for label, how in checked.plan.absent.items()))
     arms = ", ".join(f"{count:,} {arm}" for arm, count in checked.fits.items())
     say(f"No problems. {len(checked.plan.cells):,} cells, {sum(checked.fits.values()):,} fits ({arms}).")

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
+from foldgap.component.errors import Problem
 from foldgap.component.table import Floats, Ints, Table
 
 
@@ -18,6 +19,22 @@ class Frame(Protocol):
 
     columns: Any
     iloc: Any
+
+
+class PositiveUnknown(Problem):
+    """A dataset needs `positive`. A suite must set it, while `init` and `describe` take the guess and say why."""
+
+    def __init__(self, *problems: str, guess: str = "", why: str = "") -> None:
+        super().__init__(*problems, parameter="positive")
+        self.guess, self.why = guess, why
+
+
+class Identifier(NamedTuple):
+    """A feature whose values no report may name."""
+
+    column: str
+    kind: Literal["id", "patient", "name"] = "id"
+    """Ids are not summarised either, and "patient" is an id that tells which rows are one person's."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +67,10 @@ class Dataset:
     """The texts that the suite calls missing, each with how many patients have it. Reports withhold the rare ones."""
     time_is_date: bool = False
     """The table's "time" counts days since 1970."""
+    identifiers: tuple[Identifier, ...] | None = ()
+    """Set by foldgap, from the plugins' answers. None if they could not tell, so that any column may be one."""
+    audit_gaps: tuple[str, ...] = ()
+    """Set by foldgap: why the audit is incomplete, such as a check that failed."""
 
     @property
     def rows_read(self) -> int:
@@ -63,6 +84,10 @@ class Dataset:
     def internal(self) -> Dataset:
         """Without an external test set, which nothing but its validator should look at."""
         return self.without(self.table.external, "in the external test set")
+
+    def read_only(self) -> Dataset:
+        """For hooks, so that one which writes to the table fails, and changes no score."""
+        return replace(self, table=replace(self.table, X=self.table.X.view(), y=self.table.y.view()).frozen())
 
     def without(self, unwanted: NDArray[np.bool_], reason: str) -> Dataset:
         """Drops rows and counts them. The rest become the original rows, numbered from 0."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Mapping
 from hashlib import sha256
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,8 +12,14 @@ from foldgap.component.dataset import Dataset
 from foldgap.component.errors import FoldgapError, Problem, suggest
 from foldgap.component.spec import Spec
 from foldgap.component.table import Table
+from foldgap.plan.audit import audit
 from foldgap.plan.model import Loaded
+from foldgap.plan.privacy import with_identifiers
+from foldgap.registry import Registry
+from foldgap.suite.model import Suite
 from foldgap.suite.parameters import MissingFile
+
+T = TypeVar("T")
 
 
 def load_dataset(spec: Spec) -> Dataset:
@@ -36,17 +44,41 @@ def load_dataset(spec: Spec) -> Dataset:
     return data
 
 
-def load_and_audit(spec: Spec) -> Loaded:
-    data = load_dataset(spec)
-    remarks: list[str] = []
-    if data.audit:
-        from foldgap.plan.audit import audit
+def load_and_audit(spec: Spec, registry: Registry) -> Loaded:
+    data, findings = audit(load_dataset(spec), registry)
+    if stops := [finding.message for finding in findings if finding.stops]:
+        raise Problem(*stops)
+    remarks = tuple(finding.message for finding in findings)
+    return Loaded(spec, with_identifiers(data, registry), _digest(data.table), remarks)
 
-        findings = audit(data)
-        if stops := [finding.message for finding in findings if finding.stops]:
-            raise Problem(*stops)
-        remarks = [finding.message for finding in findings]
-    return Loaded(spec, data, _digest(data.table), tuple(remarks))
+
+def load_all(
+    suite_name: str, specs: Iterable[Spec], load: Callable[[Spec], T]
+) -> tuple[list[T], dict[str, str], list[str]]:
+    """The datasets that loaded, how to get those whose file is absent, and the problems."""
+    datasets: list[T] = []
+    absent: dict[str, str] = {}
+    problems: list[str] = []
+    for spec in specs:
+        try:
+            datasets.append(load(spec))
+        except MissingFile as missing:
+            absent[spec.label] = f"{str(missing).rstrip('.')}. {spec.options.get('obtain', '')}".strip()
+            if not spec.options.get("optional"):
+                problems.append(f"{suite_name}: {spec.place}: {absent[spec.label]}")
+        except FoldgapError as error:
+            problems += placed(suite_name, spec, error)
+    return datasets, absent, list(dict.fromkeys(problems))
+
+
+def none_present(suite: Suite, absent: Mapping[str, str]) -> Iterable[str]:
+    """The problems of a suite whose datasets are all optional and all absent."""
+    return dict.fromkeys(f"{suite.name}: {spec.place}: {absent[spec.label]}" for spec in suite.datasets)
+
+
+def placed(suite_name: str, spec: Spec, error: FoldgapError) -> list[str]:
+    parameter = f".{error.parameter}" if isinstance(error, Problem) and error.parameter else ""
+    return [f"{suite_name}: {spec.place}{parameter}: {problem}" for problem in error.problems]
 
 
 def _without_incomplete_rows(data: Dataset, wanted: bool | list[str]) -> Dataset:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import product
 
-from foldgap.component.errors import FoldgapError, Problem
+from foldgap.component.errors import FoldgapError
 from foldgap.component.spec import Spec
-from foldgap.plan.datasets import load_and_audit
+from foldgap.plan.datasets import load_all, load_and_audit, none_present, placed
 from foldgap.plan.effects import Effects, effects_of
 from foldgap.plan.model import POST_SPLIT, POST_SPLIT_SHUFFLED, PRE_SPLIT, PRE_SPLIT_SHUFFLED, Arm, Cell, Loaded, Plan
 from foldgap.registry import Registry
 from foldgap.suite.model import Chain, Suite
-from foldgap.suite.parameters import MissingFile
 from foldgap.suite.parser import InvalidSuite, SuiteSource, load_suite
 
 
@@ -21,16 +21,15 @@ def read_suite(source: SuiteSource, registry: Registry) -> Suite:
     try:
         return load_suite(source, registry)
     except InvalidSuite as error:
-        raise FoldgapError(*error.problems, *_load_all(error.name, error.datasets)[2]) from None
+        *_, problems = load_all(error.name, error.datasets, partial(load_and_audit, registry=registry))
+        raise FoldgapError(*error.problems, *problems) from None
 
 
-def make_plan(suite: Suite) -> tuple[Plan, list[str]]:
+def make_plan(suite: Suite, registry: Registry) -> tuple[Plan, list[str]]:
     """The grid over the datasets that loaded, and the problems with those that did not."""
-    datasets, absent, problems = _load_all(suite.name, suite.datasets)
+    datasets, absent, problems = load_all(suite.name, suite.datasets, partial(load_and_audit, registry=registry))
     if not datasets:
-        raise FoldgapError(
-            *problems or dict.fromkeys(f"{suite.name}: {spec.place}: {absent[spec.label]}" for spec in suite.datasets)
-        )
+        raise FoldgapError(*problems or none_present(suite, absent))
     cells: list[Cell] = []
     row_changers: set[str] = set()
     for dataset in datasets:
@@ -44,28 +43,6 @@ def make_plan(suite: Suite) -> tuple[Plan, list[str]]:
         cells += [cell for validator in suite.validators for cell in _board(suite, dataset, validator, effects)]
         row_changers |= {key for key, effect in effects.items() if effect.changes_rows}
     return Plan(suite, tuple(datasets), absent, tuple(cells), frozenset(row_changers)), problems
-
-
-def _load_all(name: str, specs: Iterable[Spec]) -> tuple[list[Loaded], dict[str, str], list[str]]:
-    """The datasets that loaded, how to get those whose file is absent, and the problems."""
-    datasets: list[Loaded] = []
-    absent: dict[str, str] = {}
-    problems: list[str] = []
-    for spec in specs:
-        try:
-            datasets.append(load_and_audit(spec))
-        except MissingFile as missing:
-            absent[spec.label] = f"{str(missing).rstrip('.')}. {spec.options.get('obtain', '')}".strip()
-            if not spec.options.get("optional"):
-                problems.append(f"{name}: {spec.place}: {absent[spec.label]}")
-        except FoldgapError as error:
-            problems += placed(name, spec, error)
-    return datasets, absent, list(dict.fromkeys(problems))
-
-
-def placed(suite_name: str, spec: Spec, error: FoldgapError) -> list[str]:
-    parameter = f".{error.parameter}" if isinstance(error, Problem) and error.parameter else ""
-    return [f"{suite_name}: {spec.place}{parameter}: {problem}" for problem in error.problems]
 
 
 def _board(suite: Suite, dataset: Loaded, validator: Spec, effects: Mapping[str, Effects]) -> Iterator[Cell]:

@@ -11,30 +11,41 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from foldgap.component.dataset import Dataset
+from foldgap.component.dataset import Dataset, Identifier
 from foldgap.component.table import Column, Floats, Ints, Table, numbered_by_appearance
-from foldgap.plan.audit import FEWEST_ROWS, Finding
-from foldgap.plan.audit.ids import FEWEST_VALUES, id_columns
-from foldgap.plan.audit.vocabulary import ID, PERSON, Terms, words_of
+from foldgap.registry import Registry
 
 FEWEST_PATIENTS = 5
+FEWEST_TEXTS = 20
+"""A column with this many values, and more than one for every two patients, is free text."""
 OTHER = "other"
-_NAME = Terms(
-    "names? surnames? forenames? (first|last|full)name initials",
-    "vorname nachname nom prenom nombre apellidos? nome cognome",
-    ID.pattern,
-)
-_WHOSE = Terms(_NAME.pattern, PERSON.pattern, "first last given family full middle maiden of the s")
+
+
+def with_identifiers(data: Dataset, registry: Registry) -> Dataset:
+    """Unless every plugin that looks for identifiers has answered, they stay unknown and all values are private."""
+    replies = registry.replies("foldgap_identifiers", dataset=data.read_only())
+    names = {column.name for column in data.table.columns}
+    answered = []
+    for source, reply in replies:
+        with registry.guard(source, "the hook foldgap_identifiers"):
+            if not all(isinstance(each, Identifier) and each.column in names for each in reply or ()):
+                raise TypeError("it should give a foldgap.Identifier for each feature that it means")
+            answered += [] if reply is None else [reply]
+    is_known = replies and len(answered) == len(replies)
+    return replace(data, identifiers=tuple(each for reply in answered for each in reply) if is_known else None)
 
 
 class Privacy:
     def __init__(self, data: Dataset) -> None:
         self._data, self._table = data, data.table
+        every_column = (Identifier(column.name) for column in data.table.columns)
+        self._identifiers = tuple(every_column) if data.identifiers is None else data.identifiers
+        self._identifying = {each.column for each in self._identifiers}
 
     @cached_property
     def ids(self) -> frozenset[str]:
         """The features that are ids, also where the suite keeps them."""
-        return frozenset(name for finding in self._id_findings for name in finding.columns)
+        return frozenset(each.column for each in self._identifiers if each.kind != "name")
 
     @cached_property
     def classes(self) -> tuple[str, ...]:
@@ -42,7 +53,8 @@ class Privacy:
         names = self._table.classes
         if len(names) == 2:
             return names
-        is_rare = self._patients_by(self._table.y, len(names)) < FEWEST_PATIENTS
+        # Without the identifiers, many rows may still be one patient's.
+        is_rare = (self._patients_by(self._table.y, len(names)) < FEWEST_PATIENTS) | (self._data.identifiers is None)
         stand_ins = (name for number in range(1, 2 * len(names)) if (name := f"{OTHER} {number}") not in names)
         return tuple(next(stand_ins) if rare else name for name, rare in zip(names, is_rare, strict=True))
 
@@ -76,8 +88,8 @@ class Privacy:
         column = self._table.columns[place]
         patients = self._patients_by(self._table.X[:, place], len(column.values or ()))
         values = np.count_nonzero(patients)
-        is_text = values >= FEWEST_VALUES and values > patients.sum() / 2
-        return (patients < FEWEST_PATIENTS) | (is_text or _holds_names(column) or column.name in self.ids)
+        is_text = values >= FEWEST_TEXTS and values > patients.sum() / 2
+        return (patients < FEWEST_PATIENTS) | (is_text or column.name in self._identifying)
 
     def _patients_by(self, cells: Floats | Ints, values: int) -> Ints:
         known = ~np.isnan(cells)
@@ -88,21 +100,10 @@ class Privacy:
 
     @cached_property
     def _patients(self) -> Ints | None:
-        """Each row's patient, by the id that the audit would ask for or else the suite's. None if no id repeats."""
+        """Each row's patient, by a feature that identifies patients or else the suite's id. None if no id repeats."""
         table, patients = self._table, self._table.groups
-        for finding in self._id_findings:
-            if finding.kind == "repeated_ids":
-                ids = table.X[:, [column.name for column in table.columns].index(finding.columns[0])]
+        for each in self._identifiers:
+            if each.kind == "patient":
+                ids = table.X[:, [column.name for column in table.columns].index(each.column)]
                 patients = numbered_by_appearance(np.where(np.isnan(ids), np.nanmin(ids) - 1 - patients, ids))
         return None if len(np.unique(patients)) == len(table) else patients
-
-    @cached_property
-    def _id_findings(self) -> list[Finding]:
-        data = self._data
-        return id_columns(replace(data, kept=())) if data.audit and len(data.table) >= FEWEST_ROWS else []
-
-
-def _holds_names(column: Column) -> bool:
-    """Such as "surname" or "patient name", but not "drug name". With many visits, names repeat as categories do."""
-    words = words_of(column.name)
-    return _NAME.any_in(words) and _WHOSE.all_of(words)

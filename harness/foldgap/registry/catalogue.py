@@ -47,11 +47,36 @@ class Registry:
 
     def answers(self, hook: str, **arguments: Any) -> list[tuple[str, Any]]:
         """All that the plugins return or yield from a hook, each with its source."""
-        found = []
-        for plugin, source in self.sources.items():
-            with self.guard(source, f"the hook {hook}"):
-                found += [(source, each) for each in self.manager.ask(plugin, hook, **arguments)]
+        return [(source, each) for source, reply in self.replies(hook, **arguments) for each in reply or ()]
+
+    def replies(self, hook: str, **arguments: Any) -> list[tuple[str, list[Any] | None]]:
+        """For each plugin that has the hook: its source, and what it gives, or None if it fails."""
+        having = [each.plugin for each in getattr(self.manager.hook, hook).get_hookimpls()]
+        found: list[tuple[str, list[Any] | None]] = []
+        for plugin in filter(having.__contains__, self.sources):
+            reply = None
+            with self.guard(self.sources[plugin], f"the hook {hook}"):
+                reply = self.manager.ask(plugin, hook, **arguments)
+            found.append((self.sources[plugin], reply))
         return found
+
+    def default(self, key: str) -> Any:
+        """As a suite would write it, or None. The built-ins answer first, so no other plugin can change theirs."""
+        for source, answer in self.answers("foldgap_defaults"):
+            with self.guard(source, "the hook foldgap_defaults"):
+                name, written = answer
+                if name == key:
+                    return self._tied_to(source, written)
+        return None
+
+    def _tied_to(self, source: str, written: Any) -> Any:
+        """A plugin's name for its own component keeps that meaning when another plugin takes the name too."""
+        if isinstance(written, list | tuple):
+            return [self._tied_to(source, each) for each in written]
+        table = {"use": written} if isinstance(written, str) else written
+        sources = {entry.source for entry in self.entries if entry.answers_to(table["use"])}
+        is_contested = source in sources and len(sources) > 1
+        return {"label": table["use"], **table, "use": f"{source}:{table['use']}"} if is_contested else table
 
     @contextmanager
     def guard(self, source: str, what: str) -> Iterator[None]:

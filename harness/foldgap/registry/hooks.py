@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import pluggy
 
 if TYPE_CHECKING:
     from foldgap.analysis.model import Analysis
+    from foldgap.component.dataset import Dataset, Identifier
     from foldgap.component.definition import Component
+    from foldgap.component.finding import Finding
+    from foldgap.component.table import Ints, Table
+    from foldgap.report.description import Described
+    from foldgap.report.document import Block
     from foldgap.report.parts import ReportPart
 
 _hookspec = pluggy.HookspecMarker("foldgap")
@@ -21,8 +26,28 @@ class Hookspecs:
         """The plugin's components. A plugin without this hook supplies whatever its module decorates."""
 
     @_hookspec
+    def foldgap_defaults(self) -> Mapping[str, Any] | None:
+        """Any of "baseline", "validators", "metrics" and "reader". The first plugin that gives a key decides it."""
+
+    @_hookspec
+    def foldgap_audit_checks(self) -> Iterable[Callable[..., Iterable[Finding] | None]] | None:
+        """Functions of a dataset. One that has the parameter `earlier` also gets the findings so far."""
+
+    @_hookspec
+    def foldgap_identifiers(self, dataset: Dataset) -> Iterable[Identifier] | None:
+        """The features that identify people. If this fails, or no plugin has it, reports name no value at all."""
+
+    @_hookspec
+    def foldgap_starter_grid(self, table: Table, patients: Ints) -> Iterable[str] | None:
+        """The lines of TOML that `init` writes beside the dataset. The first plugin that gives any decides."""
+
+    @_hookspec
     def foldgap_report_parts(self, analysis: Analysis) -> Iterable[ReportPart] | None:
         """Findings, sections, figures and sentences on methods, to add to a run's report."""
+
+    @_hookspec
+    def foldgap_description_sections(self, subject: Described) -> Iterable[Block] | None:
+        """What `describe` says about one dataset."""
 
 
 class PluginManager(pluggy.PluginManager):
@@ -38,4 +63,5 @@ class PluginManager(pluggy.PluginManager):
     def ask(self, plugin: object, hook: str, **arguments: Any) -> list[Any]:
         """What one plugin's hook returns or yields. Plugins are asked singly, so that a failure is one plugin's."""
         caller = self.subset_hook_caller(hook, self.get_plugins() - {plugin})
-        return [item for answer in caller(**arguments) for item in answer]
+        answers = (each.items() if isinstance(each, Mapping) else each for each in caller(**arguments))
+        return [item for answer in answers for item in answer]

@@ -65,7 +65,8 @@ def claims(
         if len(values) < len(keys):
             continue
         metric = next(each for each in metrics if each.label == values["metric"])
-        if metric.traits.higher_is_better and 1 < values["value"] <= 100 and metric.source == "foldgap":
+        is_fraction = metric.traits.bounds[1] == 1 if metric.traits.bounds else metric.traits.percent
+        if is_fraction and metric.traits.higher_is_better and 1 < values["value"] <= 100:
             parser.complain(f"{place}.value", f"scores are fractions; write {values['value'] / 100:.6g}")
         if tuple(values[axis] for axis in axes) in skipped:
             parser.complain(place, "`skip` takes this claim's cell out of the grid")

@@ -22,13 +22,7 @@ from foldgap.suite.sweeps import combinations, swept_label
 SuiteSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
 MOST_CELLS = 100_000
-LISTS: dict[str, tuple[Kind, list[Any] | None]] = {
-    "datasets": ("dataset", None),
-    "learners": ("learner", None),
-    "validators": ("validator", ["kfold"]),
-    "metrics": ("metric", ["roc_auc", "balanced_accuracy", "accuracy"]),
-}
-"""The suite's lists of components: each one's kind, and its default if it has one."""
+LISTS: dict[str, Kind] = {"datasets": "dataset", "learners": "learner", "validators": "validator", "metrics": "metric"}
 _KEYS = [*(each.name for each in SETTINGS), *LISTS, "preprocessors", "skip", "claims"]
 
 
@@ -78,13 +72,13 @@ def _parse(document: Mapping[str, Any], name: str, title: str, parser: Component
     }
     if (size := prod(map(len, axes.values()))) > MOST_CELLS:
         parser.complain("learners", f"the grid has {size:,} cells; the limit is {MOST_CELLS:,}")
-    # A label of a component that did not parse is unknown, and pointing at it is no second mistake.
+    # `skip` and `claims` use labels, so after a component has failed to parse they would only repeat its problem.
     if len(parser.problems) == before:
         skipped = cells.skipped_cells(parser, document.get("skip", []), axes)
         claims = cells.claims(parser, document.get("claims", []), axes, lists["metrics"], skipped)
         if len(skipped) == size:
             parser.complain("skip", "this leaves no cell to run")
-        baseline = parser.specs("learner", {"use": "foldgap:majority", "label": "majority"}, "baseline")
+        baseline = _baseline(parser)
     if parser.problems:
         sound = [each for each in lists["datasets"] if not any(text.startswith(each.place) for text in parser.problems)]
         raise InvalidSuite(*(f"{name}: {problem}" for problem in parser.problems), name=name, datasets=sound)
@@ -101,14 +95,27 @@ def _parse(document: Mapping[str, Any], name: str, title: str, parser: Component
     )
 
 
+def default_list(key: str, registry: Registry) -> list[Any] | None:
+    """Datasets and learners are the suite's subject, so no plugin may fill them in."""
+    return registry.default(key) if key in ("validators", "metrics") else None
+
+
+def _baseline(parser: ComponentParser) -> list[Spec]:
+    if written := parser.registry.default("baseline"):
+        return parser.specs("learner", written, "baseline")
+    remedy = 'in a plugin that has one, write: def foldgap_defaults(): return {"baseline": "name"}'
+    parser.complain("baseline", f"no plugin names a learner that predicts the majority class; {remedy}")
+    return []
+
+
 def _metrics(document: Mapping[str, Any], parser: ComponentParser) -> tuple[Spec, ...]:
-    """A look ahead, for other components' defaults. Problems are reported when the list has its turn."""
+    """The metrics, early, as other components take defaults from them. Their problems are reported later."""
     return _listed(ComponentParser(parser.registry, parser.base), "metrics", document)
 
 
 def _listed(parser: ComponentParser, key: str, document: Mapping[str, Any]) -> tuple[Spec, ...]:
-    kind, default = LISTS[key]
-    written = document.get(key, default)
+    kind = LISTS[key]
+    written = document[key] if key in document else default_list(key, parser.registry)
     if not isinstance(written, list | tuple) or not written:
         wanted = f'list at least one {kind}, as in {key} = ["name"]; `foldgap list {key}` shows them'
         parser.complain(key, f"should be a list; write {key} = [{shown(written)}]" if written else wanted)

@@ -13,7 +13,7 @@ from foldgap.component.definition import KINDS, Kind
 from foldgap.registry import Entry, Registry
 from foldgap.suite.cells import CLAIM_PARAMETERS
 from foldgap.suite.parameters import REQUIRED, SETTINGS, Parameter, parameters_of
-from foldgap.suite.parser import LISTS
+from foldgap.suite.parser import LISTS, default_list
 
 Schema = dict[str, Any]
 
@@ -27,7 +27,7 @@ def suite_schema(registry: Registry) -> Schema:
     claim = _table({**dict.fromkeys((*_CELL_KEYS, "metric"), _TEXT), **_properties(CLAIM_PARAMETERS)})
     properties = {
         **_properties(SETTINGS),
-        **{key: _list_of(_reference(kind)) for key, (kind, _) in LISTS.items()},
+        **{key: _list_of(_reference(kind)) for key, kind in LISTS.items()},
         "preprocessors": {"type": "object", "additionalProperties": _list_of(_reference("preprocessor"))},
         "skip": _list_of(_table(dict.fromkeys(_CELL_KEYS, labels))),
         "claims": _list_of({**claim, "required": [each.name for each in CLAIM_PARAMETERS if each.default is REQUIRED]}),
@@ -36,7 +36,7 @@ def suite_schema(registry: Registry) -> Schema:
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "foldgap suite",
         **_table(properties),
-        "required": [key for key, (_, default) in LISTS.items() if default is None],
+        "required": [key for key in LISTS if not default_list(key, registry)],
         "definitions": {kind: _kind_schema(registry, kind) for kind in KINDS},
     }
 

@@ -41,7 +41,10 @@ def _account(loaded: Loaded) -> list[Text]:
 
 def _notes(loaded: Loaded) -> list[str]:
     data = loaded.data
-    notes = [f"the audit remarks: {portable(remark)}" for remark in loaded.remarks]
+    notes = [f"the audit is incomplete: {gap}" for gap in data.audit_gaps]
+    notes += [f"the audit remarks: {portable(remark)}" for remark in loaded.remarks]
+    if data.identifiers is None:
+        notes.append("no plugin could tell which columns identify people, so their values are all withheld")
     if data.dropped:
         notes.append("dropped " + "; ".join(f"{counted(rows, 'row')} ({why})" for why, rows in data.dropped.items()))
     if data.id_column:

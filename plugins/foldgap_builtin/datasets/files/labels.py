@@ -1,5 +1,6 @@
 """The classes, their order, and which one is positive."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -68,9 +69,11 @@ def _positive(grid: Grid, target: str, values: Sequence[str], codes: Ints, wante
         if len(values) > 2 or plain is not None:
             return plain
         first, second = map(quoted, values)
-        raise Problem(
+        place, reason = _likeliest_positive(values, codes, grid.columns[target].declared)
+        raise foldgap.PositiveUnknown(
             f"say which label of {quoted(target)} is the one to detect: positive = {first} or positive = {second}",
-            parameter="positive",
+            guess=values[place],
+            why=f"Chosen because {reason}; check it. It decides which class recall and precision are about.",
         )
     if isinstance(wanted, bool) and plain is not None:
         return plain if wanted else 1 - plain
@@ -90,6 +93,17 @@ def _positive(grid: Grid, target: str, values: Sequence[str], codes: Ints, wante
             parameter="positive",
         )
     return values.index(spell(wanted)) if spell(wanted) in values else keys.index(key_of(wanted))
+
+
+def _likeliest_positive(values: Sequence[str], codes: Ints, is_declared: bool) -> tuple[int, str]:
+    from foldgap_builtin.audit.vocabulary import bad_outcome
+
+    if (place := bad_outcome(values)) is not None:
+        return place, "it reads as the bad outcome"
+    if all(re.fullmatch(r"-?\d+", each) for each in values):
+        return int(int(values[1]) > int(values[0])), "it is the higher code"
+    first, second = np.bincount(codes)
+    return int(second < first if is_declared else second <= first), "it is the rarer class"
 
 
 def _listing(values: Sequence[str], codes: Ints) -> str:

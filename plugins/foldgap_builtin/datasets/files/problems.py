@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from foldgap import Problem
+from foldgap import PositiveUnknown, Problem
 
 _MOST_REPORTED = 20
 
@@ -11,6 +11,7 @@ _MOST_REPORTED = 20
 class Problems:
     def __init__(self) -> None:
         self._found: list[tuple[str | None, str]] = []
+        self._last: Problem | None = None
 
     def add(self, problem: str, parameter: str | None = None) -> None:
         self._found.append((parameter, problem))
@@ -20,11 +21,14 @@ class Problems:
         try:
             yield
         except Problem as error:
+            self._last = error
             self._found += [(error.parameter, problem) for problem in error.problems]
 
     def raise_any(self) -> None:
         if not self._found:
             return
+        if len(self._found) == 1 and isinstance(self._last, PositiveUnknown):
+            raise self._last  # With its guess, which a merged problem would lose.
         parameters = {parameter for parameter, _ in self._found}
         shared = parameters.pop() if len(parameters) == 1 else None
         lines = [problem if parameter == shared else f"{parameter}: {problem}" for parameter, problem in self._found]

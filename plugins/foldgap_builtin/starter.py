@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from foldgap.component.table import Ints, Table
-from foldgap.plan.audit import toml_value
+from foldgap import Ints, Table, toml_value
 
 IMBALANCED = 1.5
 """How many times larger than the rarest class the largest is, before resampling is compared."""
@@ -13,8 +12,8 @@ SMALL, MEDIUM, REPEATABLE, LARGE = 1_000, 3_000, 10_000, 100_000
 NEIGHBOURS = 5
 
 
-def grid_for(table: Table, patients: Ints) -> Iterator[str]:
-    """The lines for metrics, learners and validators. `patients` counts each class's ids."""
+def starter_grid(table: Table, patients: Ints) -> Iterator[str]:
+    """`patients` counts each class's ids."""
     size = _size(table)
     metrics = ["roc_auc", "balanced_accuracy", *(["recall", "specificity"] if table.positive is not None else ["f1"])]
     learners = ["logistic", "naive_bayes", "j48"]
@@ -29,9 +28,10 @@ def grid_for(table: Table, patients: Ints) -> Iterator[str]:
     yield f"learners = {toml_value(learners)}"
     validator = f'{{ use = "kfold", folds = {_folds(table, patients)}, repeats = {repeats} }}'
     yield f"validators = [{validator}]  # more repeats give steadier scores"
+    yield from _chains(table, patients)
 
 
-def chains_for(table: Table, patients: Ints) -> Iterator[str]:
+def _chains(table: Table, patients: Ints) -> Iterator[str]:
     counts = table.class_counts[table.class_counts > 0]
     yield "[preprocessors]"
     yield 'plain = ["impute", "scale"]'

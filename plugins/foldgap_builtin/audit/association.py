@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from foldgap.component.table import Floats, Ints, Table
+from foldgap import Floats, Ints, Table
 
 
 def sample_of(table: Table, rows: int) -> Table:

@@ -11,12 +11,10 @@ from functools import cached_property
 
 import numpy as np
 
-from foldgap.component.dataset import Dataset
-from foldgap.component.table import Floats, Table
-from foldgap.plan.audit import vocabulary as terms
-from foldgap.plan.audit.association import cross_table, dependence, lookup_accuracy, rank_lean, sample_of
-from foldgap.plan.audit.finding import Finding, toml_value
-from foldgap.plan.audit.vocabulary import names_event, words_of
+from foldgap import Dataset, Finding, Floats, Table, toml_value
+from foldgap_builtin.audit import vocabulary as terms
+from foldgap_builtin.audit.association import cross_table, dependence, lookup_accuracy, rank_lean, sample_of
+from foldgap_builtin.audit.vocabulary import names_event, words_of
 
 SIGNIFICANT = 3.0
 """A z-score: chance exceeds it about once in 400."""
@@ -51,11 +49,12 @@ def follow_up_columns(dataset: Dataset) -> list[Finding]:
             by_reason.setdefault(reason, []).append(toml_value(name))
         listed = "; ".join(f"{', '.join(names)} ({reason})" for reason, names in by_reason.items())
         consequence = "What is learnt during follow-up is part of the outcome, and inflates every score."
-        findings.append(Finding("follow_up", True, f"follow-up data: {listed}", consequence, tuple(flagged), "drop"))
+        evidence = f"follow-up data: {listed}"
+        findings.append(Finding(evidence, consequence, stops=True, columns=tuple(flagged), kind="follow_up"))
     for place, column in enumerate(columns):
         if place not in reasons and column.name not in kept and (doubt := cohort.doubt(place)):
             evidence = f"{toml_value(column.name)} {doubt[0]}"
-            findings.append(Finding("follow_up", False, evidence, doubt[1], (column.name,), "drop"))
+            findings.append(Finding(evidence, doubt[1], columns=(column.name,), kind="follow_up"))
     return findings
 
 
@@ -110,7 +109,7 @@ class _Cohort:
         return None
 
     def _time_sign(self, place: int) -> str | None:
-        """The more its name says about what else it measures, the more the data must say."""
+        """A name that says what else the time measures, as "time in hospital" does, needs stronger evidence."""
         words = self.words[place]
         auc, z = self._lean(place)
         if _PLAIN_TIME.all_of(words) and not terms.TIME.any_in(words):

@@ -1,18 +1,20 @@
-"""The description of one or more datasets, as a document."""
+"""The sections of a dataset's description."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from foldgap.analysis.exploration import FENCE, Exploration, value_counts_by_class
-from foldgap.plan.privacy import FEWEST_PATIENTS, OTHER
-from foldgap.report.document import (
+from foldgap.sections import (
+    DECIMAL,
+    FEWEST_PATIENTS,
+    NOT_AVAILABLE,
+    OTHER,
+    RATE,
     Block,
     Bullets,
-    Document,
+    Described,
     Figure,
     Listing,
     Number,
@@ -21,34 +23,28 @@ from foldgap.report.document import (
     Strong,
     Text,
     TextTable,
+    count,
+    counted,
+    listed,
+    portable,
+    sentence,
     top_rows,
 )
-from foldgap.report.wording import DECIMAL, NOT_AVAILABLE, RATE, count, counted, listed, portable, sentence
+from foldgap_builtin.description.summaries import FENCE, Exploration, explore, value_counts_by_class
 
 SHOWN = 15
 MOST_LISTED = 300
 """A table of columns lists this many at most, so that the page stays small."""
 
 
-def description(title: str, explored: Sequence[Exploration], absent: Mapping[str, str], *, figures: bool) -> Document:
-    caution = (
-        "Everything here is computed from all rows. None of it says how well a model would predict, and choosing "
-        "columns by it before a run is itself a leak: use a select step for that."
-    )
-    blocks: list[Block] = [Paragraph([Strong("Descriptive only."), " ", caution])]
-    blocks += [Paragraph(sentence(f"{label} is not described: {portable(why)}")) for label, why in absent.items()]
-    for place, each in enumerate(explored):
-        drawn: Mapping[str, Figure] = {}
-        if figures:
-            from foldgap.report.exploration_figures import figures_of
+def description_sections(subject: Described) -> list[Block]:
+    found = explore(subject)
+    figures: dict[str, Figure] = {}
+    if subject.figure_prefix:
+        from foldgap_builtin.description.figures import figures_of
 
-            drawn = figures_of(each, f"describe-{place + 1}")
-        sections = _sections(each, drawn)
-        blocks += [Section(each.label, sections)] if len(explored) > 1 else sections
-    return Document(f"Description of {title}", blocks)
+        figures = figures_of(found, subject.figure_prefix)
 
-
-def _sections(found: Exploration, figures: Mapping[str, Figure]) -> list[Block]:
     def figure(*names: str) -> list[Block]:
         return [figures[name] for name in names if name in figures]
 
@@ -91,12 +87,13 @@ def _overview(found: Exploration) -> list[Block]:
 def _audit(found: Exploration) -> list[Block]:
     if not found.data.audit:
         return []
-    if not found.findings:
+    if not (found.findings or found.data.audit_gaps):
         return [Paragraph("The audit finds no ids, follow-up columns, giveaways or signs of oversampling.")]
     items: list[Text] = [
         [Strong("Stops a run:", "bad") if each.stops else Strong("Remark:"), " ", each.message]
         for each in found.findings
     ]
+    items += [[Strong("The audit is incomplete:", "bad"), f" {gap}."] for gap in found.data.audit_gaps]
     blocks: list[Block] = [Bullets(items)]
     if len(found.ranking) < len(found.data.table.columns):
         left_out = "Ids and columns that stop a run are left out of the figures, correlations, ranking and models."
@@ -121,7 +118,7 @@ def _missing(found: Exploration) -> list[Block]:
 
 
 def _numeric(found: Exploration) -> list[Block]:
-    table, spread = found.data.table, found.spread
+    table, spread = found.data.table, found.summaries
     rows: list[list[Text]] = [
         [
             table.columns[at].name,

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from foldgap.component.definition import Kind
-from foldgap.component.table import Floats, Ints, Table
-from foldgap.plan.factories import build
-from foldgap.suite.parser import parse_component
+from foldgap import Context, Floats, Ints, Table
+from foldgap_builtin.learners.j48 import j48
+from foldgap_builtin.learners.rules import rules
+from foldgap_builtin.preprocessors.selection import select
 
 MOST_ROWS = 20_000
 MOST_COLUMNS = 50
@@ -20,7 +19,7 @@ LONGEST_TREE = 45
 
 
 @dataclass(frozen=True)
-class Tree:
+class ReadableTree:
     text: str
     min_leaf: int
     rows: int
@@ -35,38 +34,30 @@ def thinned(table: Table, rows: int) -> Table:
 
 
 def information_gains(table: Table) -> Floats:
-    return _built("preprocessor", "select", table, method="info_gain").fit(table.X, table.y).scores_
+    return select(Context(table, 0), method="info_gain").fit(table.X, table.y).scores_
 
 
-def readable_tree(table: Table, ranking: Ints) -> Tree | None:
+def readable_tree(table: Table, ranking: Ints) -> ReadableTree | None:
     """C4.5, with its least leaf doubled until the tree fits on a screen."""
     if not (table := _modelled(table, ranking)).columns:
         return None
     min_leaf = max(2, len(table) // 1000)
     while True:
-        text = (
-            _built("learner", "j48", table, min_leaf=min_leaf)
-            .fit(table.X, table.y)
-            .describe(table.columns, table.classes)
-        )
+        text = j48(Context(table, 0), min_leaf=min_leaf).fit(table.X, table.y).describe(table.columns, table.classes)
         if text.count("\n") <= max(LONGEST_TREE, 2 * len(table.classes)) + 8 or min_leaf > len(table):
-            return Tree(text.strip(), min_leaf, len(table), len(table.columns))
+            return ReadableTree(text.strip(), min_leaf, len(table), len(table.columns))
         min_leaf *= 2
 
 
 def top_rules(table: Table, ranking: Ints) -> str | None:
     if not (table := _modelled(table, ranking)).columns:
         return None
-    rules = _built("learner", "rules", table)
-    rules.fit_table(table)
-    return str(rules.describe(table.columns, table.classes))
+    model = rules(Context(table, 0))
+    model.fit_table(table)
+    return str(model.describe(table.columns, table.classes))
 
 
 def _modelled(table: Table, ranking: Ints) -> Table:
     values = np.array(table.value_counts)[ranking]
     usable = ranking[(values != 1) & (values <= MOST_BRANCHES)]
     return thinned(table, MOST_ROWS).select(np.sort(usable[:MOST_COLUMNS]))
-
-
-def _built(kind: Kind, name: str, table: Table, **parameters: Any) -> Any:
-    return build(parse_component(kind, {"use": f"foldgap:{name}", **parameters}), table, 0)

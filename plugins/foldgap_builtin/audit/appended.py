@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
-from foldgap.component.table import Table
-from foldgap.plan.audit.finding import Finding, oversampled, toml_value
+from foldgap import Finding, Table, toml_value
+from foldgap_builtin.audit.wording import oversampled
 
 FEWEST_ROWS = 20
 SURPRISE = 4.6
@@ -38,10 +38,8 @@ def appended_rows(table: Table) -> list[Finding]:
         f"it ends with {added:,} rows of {toml_value(table.classes[label])} that make the classes exactly equal, "
         "and none of them goes beyond the earlier ones in any column"
     )
-    # New patients would break some of the records that a single earlier row holds.
+    # Real new patients would pass some of the minima and maxima that only one earlier row reaches.
     records = sum(np.count_nonzero(((originals == end).sum(axis=0) == 1) & ~table.nominal) for end in (least, most))
     if records * math.log1p(added / len(originals)) >= SURPRISE:
         return [oversampled(evidence)]
-    return [
-        Finding("oversampled", False, f"the file may be oversampled: {evidence}", "If so, every score is inflated.")
-    ]
+    return [Finding(f"the file may be oversampled: {evidence}", "If so, every score is inflated.", kind="oversampled")]

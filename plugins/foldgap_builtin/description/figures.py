@@ -11,10 +11,10 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from foldgap.analysis.exploration import Exploration, spread_of, value_counts_by_class
-from foldgap.component.table import Floats, Ints, Table
+from foldgap import Floats, Ints, Table
 from foldgap.figures import COLOURS, GREY, INK, MARKERS, draw, label
-from foldgap.report.document import Figure
+from foldgap.sections import Figure
+from foldgap_builtin.description.summaries import Exploration, summaries_of, value_counts_by_class
 
 MOST_BOXED_CLASSES = 30
 MOST_VALUES = 8
@@ -39,7 +39,7 @@ def _boxes(found: Exploration, name: str) -> Figure | None:
 
     def paint(canvas: Canvas) -> None:
         cells = [table.X[np.ix_(table.y == each, places)] for each in classes]
-        spreads = [spread_of(each) for each in cells]
+        spreads = [summaries_of(each) for each in cells]
         for at, axes in enumerate(_panels(canvas, len(places), sharey=True)):
             for row, (values, spread) in enumerate(zip(cells, spreads, strict=True)):
                 colour = COLOURS[row] if len(classes) <= len(COLOURS) else COLOURS[0]
@@ -153,7 +153,7 @@ def _pairs(found: Exploration, name: str) -> Figure | None:
 
 def _is_graded(found: Exploration, place: int) -> bool:
     """A column of two values makes no box."""
-    values, ends = found.data.table.X[:, place], found.spread.five_numbers[place]
+    values, ends = found.data.table.X[:, place], found.summaries.five_numbers[place]
     return bool(((values > ends[0]) & (values < ends[4])).any())
 
 

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from foldgap.analysis.exploration_models import Tree, information_gains, readable_tree, thinned, top_rules
-from foldgap.component.dataset import Dataset
-from foldgap.component.table import Floats, Ints, Table
-from foldgap.plan.audit import Finding, audit
-from foldgap.plan.privacy import Privacy
+from foldgap import Dataset, Finding, Floats, Ints, Table
+from foldgap.sections import Described
+from foldgap_builtin.description.models import ReadableTree, information_gains, readable_tree, thinned, top_rules
 
 FENCE = 1.5
 """Tukey's: an outlier is more than this many interquartile ranges outside the quartiles."""
@@ -21,7 +19,7 @@ CORRELATED_CELLS = 4_000_000
 MOST_PAIRS = 10
 
 
-class Spread(NamedTuple):
+class ColumnSummaries(NamedTuple):
     """One value for each column. NaN where a column has no known cell."""
 
     five_numbers: Floats
@@ -43,16 +41,14 @@ class Pair(NamedTuple):
 class Exploration:
     """Columns are given by their places in `data.table`."""
 
-    label: str
     data: Dataset
-    """With its private values pooled, so that nothing made from it can name them."""
     findings: list[Finding]
     ids: frozenset[str]
     distinct: Mapping[int, int]
-    """How many values each nominal column had before that."""
+    """How many values each nominal column had before the private ones were pooled."""
     missing: Ints
     incomplete_rows: int
-    spread: Spread
+    summaries: ColumnSummaries
     """Means nothing for nominal columns."""
     gains: Floats
     ranking: Ints
@@ -62,40 +58,36 @@ class Exploration:
     correlations: Floats
     correlated_rows: int
     pairs: list[Pair]
-    tree: Tree | None
+    tree: ReadableTree | None
     rules: str | None
 
 
-def explore(label: str, data: Dataset) -> Exploration:
-    findings = audit(data)
-    data = data.internal  # Whatever is learnt from looking at a test set finds its way into the suite.
-    privacy = Privacy(data)
-    table = privacy.pooled()
-    flagged = privacy.ids | {name for finding in findings if finding.stops for name in finding.columns}
+def explore(subject: Described) -> Exploration:
+    table = subject.data.table
+    flagged = subject.ids | {name for finding in subject.findings if finding.stops for name in finding.columns}
     usable = np.flatnonzero([column.name not in flagged for column in table.columns])
     gains = np.zeros(len(table.columns))
     if len(usable):
-        gains[usable] = information_gains(data.table.select(usable))
+        gains[usable] = information_gains(subject.unpooled.select(usable))
     ranking = usable[np.argsort(-gains[usable], kind="stable")]
 
-    spread = spread_of(table.X)
-    varies = ~table.nominal & (spread.five_numbers[:, 4] > spread.five_numbers[:, 0])
+    summaries = summaries_of(table.X)
+    varies = ~table.nominal & (summaries.five_numbers[:, 4] > summaries.five_numbers[:, 0])
     correlated = ranking[varies[ranking]][:MOST_CORRELATED]
     sample = thinned(table.select(correlated), CORRELATED_CELLS // max(1, len(correlated)))
     correlations = correlations_of(sample.X)
     gaps = np.isnan(table.X)
     return Exploration(
-        label=label,
-        data=replace(data, table=table),
-        findings=findings,
-        ids=privacy.ids,
+        data=subject.data,
+        findings=subject.findings,
+        ids=subject.ids,
         distinct={
-            place: int(value_counts_by_class(data.table, place).any(axis=1).sum())
+            place: int(value_counts_by_class(subject.unpooled, place).any(axis=1).sum())
             for place in np.flatnonzero(table.nominal).tolist()
         },
         missing=gaps.sum(axis=0),
         incomplete_rows=int(gaps.any(axis=1).sum()),
-        spread=spread,
+        summaries=summaries,
         gains=gains,
         ranking=ranking,
         correlated=correlated,
@@ -107,7 +99,7 @@ def explore(label: str, data: Dataset) -> Exploration:
     )
 
 
-def spread_of(X: Floats) -> Spread:
+def summaries_of(X: Floats) -> ColumnSummaries:
     # numpy's nanquantile goes column by column, which takes seconds on a wide table.
     ordered = np.sort(X.T, axis=1)
     known = (~np.isnan(ordered)).sum(axis=1)
@@ -121,7 +113,7 @@ def spread_of(X: Floats) -> Spread:
     with np.errstate(divide="ignore", invalid="ignore"):
         mean = np.nansum(ordered, axis=1) / known
         variance = np.nansum((ordered - mean[:, None]) ** 2, axis=1) / np.maximum(known - 1, 0)
-    return Spread(five, whiskers, low + high, mean, np.sqrt(variance))
+    return ColumnSummaries(five, whiskers, low + high, mean, np.sqrt(variance))
 
 
 def correlations_of(X: Floats) -> Floats:

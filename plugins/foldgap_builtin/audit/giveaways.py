@@ -6,20 +6,19 @@ import math
 
 import numpy as np
 
-from foldgap.component.dataset import Dataset
-from foldgap.component.table import Floats, Ints, Table
-from foldgap.plan.audit.association import (
+from foldgap import Dataset, Finding, Floats, Ints, Table, toml_value
+from foldgap_builtin.audit.association import (
     binomial_surprise,
     distinct_values,
     lookup_accuracy,
     sample_of,
     threshold_accuracy,
 )
-from foldgap.plan.audit.finding import Finding, toml_value
 
 DECISIVE, DECISIVE_ALONE, SUSPECT, NOTABLE = 0.98, 0.97, 0.95, 0.90
 ALONE = 3
-"""A column stands alone if the next best makes this many times its errors. Honest predictors come in company."""
+"""A column stands alone if the next best makes this many times its errors. An honest predictor is rarely
+far ahead of all others."""
 FEW_VALUES = 20
 FEWEST_IN_CLASS = 3
 SMALL_FILE = 30
@@ -63,7 +62,7 @@ def giveaway_columns(dataset: Dataset) -> list[Finding]:
                 if stops
                 else "It may be derived from the outcome."
             )
-            findings.append(Finding("giveaway", bool(stops), evidence, consequence, (column.name,), "drop"))
+            findings.append(Finding(evidence, consequence, stops=bool(stops), columns=(column.name,), kind="giveaway"))
     return [each for each in findings if each.stops] + [each for each in findings if not each.stops][:MOST_REMARKS]
 
 

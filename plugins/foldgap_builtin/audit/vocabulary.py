@@ -1,4 +1,4 @@
-"""What the words in a column's name suggest. A name is only ever half of the evidence."""
+"""What the words in a column's name suggest. The rules also ask the data before they stop a run."""
 
 from __future__ import annotations
 

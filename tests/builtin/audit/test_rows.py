@@ -7,10 +7,9 @@ from imblearn.over_sampling import ADASYN, SMOTE, SMOTENC, RandomOverSampler
 from imblearn.under_sampling import RandomUnderSampler
 
 from foldgap import Column, Dataset, Table
-from foldgap.plan.audit import audit
 from foldgap_builtin.components.file import file
 from foldgap_builtin.datasets import breast_cancer as datasets
-from support import SHARED, needs_shared
+from support import SHARED, audit, needs_shared
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldgap.component.table import Floats, Ints, Table
-from foldgap.plan.audit.association import binomial_surprise, distinct_values
-from foldgap.plan.audit.finding import Finding, oversampled, toml_value
+from foldgap import Finding, Floats, Ints, Table, toml_value
+from foldgap_builtin.audit.association import binomial_surprise, distinct_values
+from foldgap_builtin.audit.wording import oversampled
 
 UNLIKELY = 0.1
 """A row is unusual only if independent columns would give its class fewer rows like it than this."""
@@ -80,7 +80,7 @@ def copied_rows(table: Table) -> list[Finding]:
         evidence = f"{len(once) - len(rows):,} of {len(table):,} rows are copies of another, in all classes alike"
         if is_fine:
             return [oversampled(evidence)]
-        return [Finding("oversampled", False, evidence, "If they are not different patients, every score is inflated.")]
+        return [Finding(evidence, "If they are not different patients, every score is inflated.", kind="oversampled")]
     return []
 
 

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from foldgap.component.table import Floats, Ints, Table
-from foldgap.plan.audit.association import binomial_surprise, sample_of
-from foldgap.plan.audit.finding import Finding, oversampled, toml_value
+from foldgap import Finding, Floats, Ints, Table, toml_value
+from foldgap_builtin.audit.association import binomial_surprise, sample_of
+from foldgap_builtin.audit.wording import oversampled
 
 MOST_DECIMALS = 5
 FEWEST_COLUMNS = 2

@@ -11,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from foldgap.component.table import Floats, Ints, Table
-from foldgap.plan.audit.association import binomial_surprise, distinct_values
-from foldgap.plan.audit.finding import SAME_PATIENT, Finding, oversampled, toml_value
-from foldgap.plan.segments import lies_between, most_opposite, nearest_rows
+from foldgap import Finding, Floats, Ints, Table, lies_between, most_opposite, nearest_rows, toml_value
+from foldgap_builtin.audit.association import binomial_surprise, distinct_values
+from foldgap_builtin.audit.wording import SAME_PATIENT, oversampled
 
 FEWEST_COLUMNS = 4
 MOST_COLUMNS = 32
@@ -50,7 +49,7 @@ class _Tally(NamedTuple):
     tried: int
     on_line: int
     telling: int
-    """Those of them that are not just on a smooth curve."""
+    """The rows on a line, without those whose neighbours form a smooth curve anyway."""
 
 
 def made_rows(table: Table) -> list[Finding]:
@@ -151,7 +150,7 @@ def _on_segments(space: _Space, probes: _Probes) -> _Tally:
     tolerance = np.maximum(1.001 * space.grain, space.last_digit * np.abs(point)) + 1e-3 * span
     probe, pair = np.nonzero(lies_between(point, first, second, tolerance))
 
-    # Only columns in which the row is clear of both ends are evidence, and one of them is spent on its position.
+    # Only columns in which the row differs from both ends are evidence. One of them just fixes its place on the line.
     point, first, second, tolerance = point[probe, 0], first[probe, pair], second[probe, pair], tolerance[probe, pair]
     is_clear = np.minimum(np.abs(point - first), np.abs(point - second)) > tolerance
     chances = np.minimum(1, np.divide(2 * tolerance, span[probe, pair], out=np.ones_like(point), where=is_clear))
@@ -187,4 +186,4 @@ def _near_copies(space: _Space, probes: list[_Probes]) -> list[Finding]:
     if tried < 30 or clumped < NEAR_COPY_SHARE * tried:
         return []
     evidence = f"{clumped:,} of {tried:,} rows tried have near-copies, as repeated measurements of one patient do"
-    return [Finding("repeated_ids", True, evidence, SAME_PATIENT, setting="accept")]
+    return [Finding(evidence, SAME_PATIENT, stops=True, kind="repeated_ids", setting="accept")]

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from foldgap.component.dataset import Dataset
-from foldgap.component.table import Column, Floats, Ints
-from foldgap.plan.audit.association import cross_table, dependence, rank_lean
-from foldgap.plan.audit.finding import SAME_PATIENT, Finding, Kind, Setting, toml_value
-from foldgap.plan.audit.vocabulary import FILLER, ID, NUMBER, PERSON, PERSON_ID, RECORD, Terms, words_of
+from foldgap import Column, Dataset, Finding, Floats, Ints, toml_value
+from foldgap_builtin.audit.association import cross_table, dependence, rank_lean
+from foldgap_builtin.audit.vocabulary import FILLER, ID, NUMBER, PERSON, PERSON_ID, RECORD, Terms, words_of
+from foldgap_builtin.audit.wording import SAME_PATIENT
 
 FEWEST_VALUES = 20
 """With fewer, only a name can show that a column is an id."""
@@ -43,13 +42,13 @@ def id_columns(dataset: Dataset) -> list[Finding]:
         if table.columns[place].name not in dataset.kept
     ]
     ids = [each for each in found if each]
-    # The coarsest id keeps the most together. Of equals, the one that is named after the patient.
+    # Prefer the id with the fewest values, which keeps the most rows together; then one named after the patient.
     patients = [each for each in ids if each.is_patient and _rows_apart(each.values, table.groups)]
     if not patients and dataset.id_column is None:
         # A row without an id is left out, which is too high a price for an id that groups nothing.
         patients = [each for each in ids if _names_patient(words_of(each.name)) and not np.isnan(each.values).any()]
     chosen = min(patients, key=lambda each: (each.distinct, not PERSON_ID.any_in(words_of(each.name))), default=None)
-    return [_finding(each, "id" if each is chosen else "drop", dataset) for each in ids]
+    return [_finding(each, "id" if each is chosen else None, dataset) for each in ids]
 
 
 def dropped_ids(dataset: Dataset) -> list[Finding]:
@@ -66,7 +65,7 @@ def dropped_ids(dataset: Dataset) -> list[Finding]:
                 f"add accept = {toml_value([*dataset.accepted, 'repeated_ids'])}"
             )
             stops = shared >= MANY_REPEATS * len(table)
-            return [Finding("repeated_ids", stops, evidence, SAME_PATIENT, setting="accept", remedy=remedy)]
+            return [Finding(evidence, SAME_PATIENT, remedy, stops=stops, kind="repeated_ids", setting="accept")]
     return []
 
 
@@ -165,9 +164,9 @@ def _rows_apart(values: Floats, groups: Ints) -> int:
     return int(is_split[codes].sum())
 
 
-def _finding(found: _Id, setting: Setting, dataset: Dataset) -> Finding:
+def _finding(found: _Id, setting: Literal["id"] | None, dataset: Dataset) -> Finding:
     table = dataset.table
-    kind: Kind = "id"
+    kind, keep_if = "id", "it is a real feature"
     evidence = f"{toml_value(found.name)} {found.sign}"
     consequence = "As a feature, it would let a learner score by where a row stands in the file or the register."
     if setting == "id" and (shared := _rows_apart(found.values, table.groups)):
@@ -175,4 +174,6 @@ def _finding(found: _Id, setting: Setting, dataset: Dataset) -> Finding:
         evidence += f"; {shared:,} rows share theirs with another"
     elif np.count_nonzero(np.diff(table.y)) < np.count_nonzero(table.class_counts):
         evidence += ", and the file is sorted by class"
-    return Finding(kind, True, evidence, consequence, (found.name,), setting)
+    return Finding(
+        evidence, consequence, stops=True, columns=(found.name,), keep_if=keep_if, setting=setting, kind=kind
+    )

@@ -11,10 +11,9 @@ from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 from sklearn.metrics import roc_auc_score, roc_curve
 
 from foldgap import Dataset, Table
-from foldgap.plan.audit import audit, toml_value
-from foldgap.plan.audit.association import rank_lean, threshold_accuracy
+from foldgap_builtin.audit.association import rank_lean, threshold_accuracy
 from foldgap_builtin.components.file import file
-from support import SHARED, needs_shared, noise_frame
+from support import SHARED, audit, needs_shared, noise_frame
 
 
 def findings(frame, target="outcome", **roles):
@@ -240,9 +239,3 @@ def test_measures_agree_with_scikit_learn(seed):
     false, true, _ = roc_curve(y, values)
     both_ways = threshold_accuracy(np.column_stack([values, -values]), y * 1)
     assert both_ways == pytest.approx((1 + (true - false).max()) / 2, abs=1e-6)
-
-
-@given(st.text())
-def test_any_text_survives_toml(text):
-    assert toml_value(text).isprintable()
-    assert tomllib.loads(f"a = {toml_value([text])} # {toml_value(text)}") == {"a": [text]}
