@@ -12,7 +12,7 @@ from foldgap.suite.parser import parse_component
 
 def reader(registry: Registry) -> Mapping[str, Any]:
     """The dataset that reads users' files, as a suite would write it."""
-    if written := registry.default("reader"):
+    if written := registry.defaults.get("reader"):
         return written
     remedy = 'in a plugin that has one, write: def foldgap_defaults(): return {"reader": "name"}'
     raise FoldgapError(f"no plugin names a dataset that reads files; {remedy}")

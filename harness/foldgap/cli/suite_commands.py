@@ -65,9 +65,9 @@ def run(
 def check(suite: SuitePath, plugin: Plugins = None) -> None:
     """List every problem with a suite, its data and its folds, and count the fits. Fits nothing."""
     with command() as terminal:
-        from foldgap.api import checking
+        from foldgap.api import dry_run
 
-        checked = checking.check(suite, plugins=plugin or (), listener=terminal)
+        checked = dry_run.check(suite, plugins=plugin or (), listener=terminal)
     for dataset in checked.plan.datasets:
         data, table = dataset.data, dataset.data.table
         classes = ", ".join(f"{count:,} {name}" for name, count in zip(table.classes, table.class_counts, strict=True))

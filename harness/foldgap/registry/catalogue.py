@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from foldgap.component.definition import Component, Kind
@@ -14,6 +15,8 @@ from foldgap.registry.hooks import PluginManager
 
 if TYPE_CHECKING:
     from foldgap.registry.discovery import PluginFile
+
+_DEFAULTS = ("baseline", "validators", "metrics", "reader")
 
 
 @dataclass(frozen=True)
@@ -60,14 +63,17 @@ class Registry:
             found.append((self.sources[plugin], reply))
         return found
 
-    def default(self, key: str) -> Any:
-        """As a suite would write it, or None. The built-ins answer first, so no other plugin can change theirs."""
+    @cached_property
+    def defaults(self) -> Mapping[str, Any]:
+        """As a suite would write them. The built-ins answer first, so no other plugin can change theirs."""
+        found: dict[str, Any] = {}
         for source, answer in self.answers("foldgap_defaults"):
             with self.guard(source, "the hook foldgap_defaults"):
-                name, written = answer
-                if name == key:
-                    return self._tied_to(source, written)
-        return None
+                key, written = answer
+                if key not in _DEFAULTS:
+                    raise Problem(f'there is no default "{key}"; {suggest(key, _DEFAULTS)}')
+                found.setdefault(key, self._tied_to(source, written))
+        return found
 
     def _tied_to(self, source: str, written: Any) -> Any:
         """A plugin's name for its own component keeps that meaning when another plugin takes the name too."""

@@ -95,13 +95,8 @@ def _parse(document: Mapping[str, Any], name: str, title: str, parser: Component
     )
 
 
-def default_list(key: str, registry: Registry) -> list[Any] | None:
-    """Datasets and learners are the suite's subject, so no plugin may fill them in."""
-    return registry.default(key) if key in ("validators", "metrics") else None
-
-
 def _baseline(parser: ComponentParser) -> list[Spec]:
-    if written := parser.registry.default("baseline"):
+    if written := parser.registry.defaults.get("baseline"):
         return parser.specs("learner", written, "baseline")
     remedy = 'in a plugin that has one, write: def foldgap_defaults(): return {"baseline": "name"}'
     parser.complain("baseline", f"no plugin names a learner that predicts the majority class; {remedy}")
@@ -115,7 +110,7 @@ def _metrics(document: Mapping[str, Any], parser: ComponentParser) -> tuple[Spec
 
 def _listed(parser: ComponentParser, key: str, document: Mapping[str, Any]) -> tuple[Spec, ...]:
     kind = LISTS[key]
-    written = document[key] if key in document else default_list(key, parser.registry)
+    written = document.get(key, parser.registry.defaults.get(key))
     if not isinstance(written, list | tuple) or not written:
         wanted = f'list at least one {kind}, as in {key} = ["name"]; `foldgap list {key}` shows them'
         parser.complain(key, f"should be a list; write {key} = [{shown(written)}]" if written else wanted)

@@ -13,7 +13,7 @@ from foldgap.component.definition import KINDS, Kind
 from foldgap.registry import Entry, Registry
 from foldgap.suite.cells import CLAIM_PARAMETERS
 from foldgap.suite.parameters import REQUIRED, SETTINGS, Parameter, parameters_of
-from foldgap.suite.parser import LISTS, default_list
+from foldgap.suite.parser import LISTS
 
 Schema = dict[str, Any]
 
@@ -36,7 +36,7 @@ def suite_schema(registry: Registry) -> Schema:
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "foldgap suite",
         **_table(properties),
-        "required": [key for key in LISTS if not default_list(key, registry)],
+        "required": [key for key in LISTS if key not in registry.defaults],
         "definitions": {kind: _kind_schema(registry, kind) for kind in KINDS},
     }
 
