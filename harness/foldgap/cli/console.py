@@ -21,7 +21,7 @@ _MOST_PROBLEMS_SHOWN = 100
 
 Plugins = Annotated[
     list[Path] | None,
-    typer.Option("--plugin", metavar="FILE", help="A Python file that supplies more components. Can be repeated."),
+    typer.Option("--plugin", metavar="FILE", help="A Python file that supplies components or hooks. Can be repeated."),
 ]
 
 

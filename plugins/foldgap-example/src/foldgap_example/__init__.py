@@ -1,9 +1,10 @@
-"""Components for foldgap.
+"""Components, an audit check and a report section for foldgap.
 
 A factory's signature and docstring are all that foldgap needs to validate suites and to answer `foldgap show`.
 Slow imports stay inside the factories, so that `foldgap list` stays quick.
 """
 
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import numpy as np
@@ -66,3 +67,27 @@ def example_npv() -> Any:
 @foldgap.hookimpl
 def foldgap_components() -> list[foldgap.Component]:
     return foldgap.components_in(__name__)
+
+
+def example_constant(dataset: foldgap.Dataset) -> Iterator[foldgap.Finding]:
+    """An audit check. With `stops=True`, its finding would stop the run."""
+    for column, cells in zip(dataset.table.columns, dataset.table.X.T, strict=True):
+        if (cells == cells[0]).all():
+            evidence = f'"{column.name}" is the same in every row'
+            yield foldgap.Finding(evidence, "It may have been exported wrongly.", columns=(column.name,))
+
+
+@foldgap.hookimpl
+def foldgap_audit_checks() -> list[Any]:
+    return [example_constant]
+
+
+@foldgap.hookimpl
+def foldgap_report_parts(analysis: Any) -> Iterator[Any]:
+    """Under each leaderboard, how far the best model's score moves between repeats."""
+    from foldgap.sections import Paragraph, ReportPart, Section
+
+    for board in analysis.boards:
+        if board.best and len(repeats := board.best.scores[board.ranking.label].repeats) > 1:
+            text = f"The best model scored from {np.nanmin(repeats):.3f} to {np.nanmax(repeats):.3f}."
+            yield ReportPart(board=board, blocks=[Section("Range over repeats", [Paragraph(text)])])
