@@ -42,9 +42,9 @@ def load_suite(source: SuiteSource, registry: Registry | None = None) -> Suite:
     return _parse(read_document(path), path.name, path.stem, ComponentParser(registry or installed(), path.parent))
 
 
-def parse_component(kind: Kind, entry: Any, base: Path = Path(), registry: Registry | None = None) -> Spec:
+def parse_component(kind: Kind, entry: Any, registry: Registry | None = None) -> Spec:
     """One component, written as in a suite."""
-    parser = ComponentParser(registry or installed(), base)
+    parser = ComponentParser(registry or installed(), Path())
     parser.metrics = _metrics({}, parser)
     specs = parser.specs(kind, entry, kind)
     if parser.problems:

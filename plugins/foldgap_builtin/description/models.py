@@ -1,4 +1,4 @@
-"""The parts of a description that are fitted by components: information gain, a tree and rules."""
+"""The parts of a description that are fitted: information gain, a tree and rules."""
 
 from __future__ import annotations
 
