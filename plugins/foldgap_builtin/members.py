@@ -16,7 +16,7 @@ InnerValidator = Annotated[Validator, Field(description="How the training rows a
 THREE_KINDS = cast(Any, ["logistic", "j48", "naive_bayes"])
 FIVE_FOLDS = cast(Any, {"use": "kfold", "folds": 5})
 
-# Their members shuffle the rows for themselves, or need them in order.
+# The rows reach the members as they are; each member is then given the encoding and the order that it needs.
 PASSES_ROWS_ON = {"nominal": True, "missing": True, "keeps_order": True}
 
 

@@ -44,6 +44,10 @@ def _weka_splits(table):
 
 
 def _fit(factory, table, weights=None, **parameters):
+    if factory.kind == "preprocessor":
+        step = factory(**parameters)
+        step.fit_table(table)
+        return step
     return factory(Context(table, seed=1), **parameters).fit(table.X, table.y, *([] if weights is None else [weights]))
 
 
@@ -65,5 +69,5 @@ def weka_splits():
 
 @pytest.fixture(scope="session")
 def fit():
-    """Builds a learner or transformer for a table, as the runner does, and fits it."""
+    """Builds a learner or step for a table, as the runner does, and fits it."""
     return _fit

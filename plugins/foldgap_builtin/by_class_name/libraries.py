@@ -24,7 +24,7 @@ _NOT_FOR_SUITES = {
 }
 _KEYED_BY_CLASS = ("class_weight", "sampling_strategy")
 _NOT_FOR_FEATURES = ("KernelCenterer", "SelfTrainingClassifier", "TSNE")
-"""Beside those whose tags say so. They need a kernel matrix or unlabelled rows, or cannot transform new rows."""
+"""Unusable although their tags allow a table: they need a kernel or unlabelled rows, or cannot transform new rows."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Library:
             yield f"{name} does not work on a table of features; choose another class"
         elif params:
             try:
-                # What `fit` runs first, in both libraries. Workers skip it there.
+                # `fit` would check the parameters, but workers switch that check off for speed.
                 estimator._validate_params()
             except ValueError as error:
                 yield f"params: {error}"
@@ -116,7 +116,7 @@ class _FeatureScores:
 
 
 def _uses_labels(transformer: Any) -> bool:
-    """The tags alone would clear SelectKBest and its kin, which can also be fitted without labels."""
+    """The tags are not enough: by them, SelectKBest and similar selectors need no labels."""
     labels = inspect.signature(transformer.fit).parameters.get("y")
     is_required = labels is not None and labels.default is labels.empty
     relates_two_tables = "cross_decomposition" in type(transformer).__module__

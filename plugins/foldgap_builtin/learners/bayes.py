@@ -1,29 +1,23 @@
 """Naive Bayes: scikit-learn's for numeric columns, and Weka's for any."""
 
 import math
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
 import foldgap
-from foldgap import (
-    Floats,
-    Ints,
-)
-from foldgap_builtin.parameters import (
-    WEKA_LEARNER,
-)
+from foldgap import Floats, Ints
+from foldgap_builtin.blocks import in_blocks
+from foldgap_builtin.parameters import WEKA_LEARNER
 from foldgap_builtin.weka.base import WekaLearner
 
 _DEFAULT_PRECISION = 0.01
 _SMALLEST_FACTOR = 1e-75
 _CELLS_COUNTED_AT_ONCE = 1 << 16
 """Larger temporary arrays fall out of the processor's cache."""
-_FACTORS_HELD_AT_ONCE = 1 << 20
 _MOST_MANTISSAS = 1000
-"""So many mantissas, each at least a half, can be multiplied without underflow."""
+"""This many mantissas, each at least a half, can be multiplied without underflow."""
 
 
 @foldgap.learner(keeps_order=True, predicts_likeliest=True, preload=("sklearn.naive_bayes",))
@@ -43,7 +37,6 @@ def naive_bayes(context: foldgap.Context) -> Any:
     return Bayes(context.table.columns, context.table.classes)
 
 
-@dataclass(eq=False)
 class Bayes(WekaLearner):
     def _fit(self, X: Floats, y: Ints, weights: Floats) -> None:
         by_class = np.bincount(y, weights, len(self.classes))
@@ -53,10 +46,10 @@ class Bayes(WekaLearner):
         self._normals = _Normals(X.T[~self._nominal], y, weights, len(by_class))
 
     def predict_proba(self, X: Floats) -> Floats:
-        step = max(_FACTORS_HELD_AT_ONCE // (len(self.columns) * len(self.classes) + 1), 1)
-        return np.concatenate([self._posterior(X[start : start + step].T) for start in range(0, len(X) or 1, step)])
+        return in_blocks(self._posterior, X, 2 * len(self.columns) * len(self.classes))
 
-    def _posterior(self, cells: Floats) -> Floats:
+    def _posterior(self, X: Floats) -> Floats:
+        cells = X.T
         factors = np.empty((*cells.shape, len(self.classes)))
         factors[self._nominal] = self._frequencies.likelihoods(cells[self._nominal])
         factors[~self._nominal] = self._normals.likelihoods(cells[~self._nominal])

@@ -1,6 +1,8 @@
 """Bagging, boosting and voting: three ways to fit the members of one kind of committee."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, Literal, cast
 
 import numpy as np
@@ -44,7 +46,14 @@ def bagging(
     vote: Vote = None,
 ) -> Any:
     """One learner fitted on several bootstrap samples."""
-    return Bagging(learner, size, fraction, vote, context.seed)
+
+    def fit_members(table: Table) -> list[tuple[Model, float]]:
+        random = np.random.default_rng(context.seed)
+        rows = max(1, round(fraction * len(table)))
+        bags = (table.take(random.integers(len(table), size=rows)) for _ in range(size))
+        return [(learner.fit(bag, draw=draw), 1.0) for draw, bag in enumerate(bags)]
+
+    return Committee(fit_members, vote)
 
 
 @foldgap.learner(**PASSES_ROWS_ON, probabilities=False)
@@ -59,7 +68,7 @@ def adaboost(
     A learner that takes no weights is fitted on a weighted resample. Boosting ends early when a member is perfect, or
     no better than guessing.
     """
-    return AdaBoost(learner, size, learning_rate)
+    return Committee(partial(_boosted, learner, size, learning_rate), "hard")
 
 
 @foldgap.learner(**PASSES_ROWS_ON, probabilities=_votes_softly, check=_can_vote)
@@ -72,92 +81,59 @@ def voting(
     ] = None,
 ) -> Any:
     """Several learners that vote. A tie goes to the class that is commoner in training."""
-    return Voting(learners, weights, vote)
+    weighted = list(zip(learners, weights or [1.0] * len(learners), strict=True))
+    return Committee(lambda table: [(learner.fit(table), weight) for learner, weight in weighted], vote)
 
 
-class _Committee:
+@dataclass
+class Committee:
     """Predicts by its members' weighted votes, or by their mean probabilities."""
 
-    def __init__(self, vote: Vote) -> None:
-        self._vote = vote
+    fit_members: Callable[[Table], list[tuple[Model, float]]]
+    """Gives each fitted member with its weight."""
+    vote: Vote
 
-    def _seat(self, table: Table, members: Sequence[Model], weights: Sequence[float] | None = None) -> None:
-        self._members = members
-        self._weights = weights or [1.0] * len(members)
+    def fit_table(self, table: Table) -> None:
+        self._members = self.fit_members(table)
         self._commonest_first = table.commonest_first
 
     def predict_table(self, table: Table) -> Prediction:
         votes: Floats = np.zeros((len(table), len(table.classes)))
         probabilities = np.zeros_like(votes)
         rows = np.arange(len(table))
-        soft = self._vote != "hard"
-        for member, weight in zip(self._members, self._weights, strict=True):
+        soft = self.vote != "hard"
+        for member, weight in self._members:
             prediction = member.predict_table(table)
             votes[rows, prediction.labels] += weight
             soft = soft and prediction.probabilities
             if soft:
                 probabilities += weight * prediction.scores
-        if self._vote == "soft" and not soft:
+        if self.vote == "soft" and not soft:
             raise Problem('a learner gave no probabilities to average; set vote = "hard"', parameter="vote")
         totals = probabilities if soft else votes
         # A tie goes to the commoner class, so that the spelling of the labels does not settle it.
         labels = self._commonest_first[totals[:, self._commonest_first].argmax(axis=1)]
-        return Prediction(labels, totals / sum(self._weights), probabilities=soft)
+        return Prediction(labels, totals / sum(weight for _, weight in self._members), probabilities=soft)
 
 
-class Voting(_Committee):
-    def __init__(self, learners: Sequence[Learner], weights: Sequence[float] | None, vote: Vote) -> None:
-        super().__init__(vote)
-        self._learners = learners
-        self._given_weights = weights
-
-    def fit_table(self, table: Table) -> None:
-        self._seat(table, [learner.fit(table) for learner in self._learners], self._given_weights)
-
-
-class Bagging(_Committee):
-    def __init__(self, learner: Learner, size: int, fraction: float, vote: Vote, seed: int) -> None:
-        super().__init__(vote)
-        self._learner = learner
-        self._size = size
-        self._fraction = fraction
-        self._seed = seed
-
-    def fit_table(self, table: Table) -> None:
-        random = np.random.default_rng(self._seed)
-        rows = max(1, round(self._fraction * len(table)))
-        bags = (table.take(random.integers(len(table), size=rows)) for _ in range(self._size))
-        self._seat(table, [self._learner.fit(bag, draw=draw) for draw, bag in enumerate(bags)])
-
-
-class AdaBoost(_Committee):
+def _boosted(learner: Learner, size: int, learning_rate: float, table: Table) -> list[tuple[Model, float]]:
     """SAMME (Zhu et al., 2009), which for two classes is AdaBoost.M1."""
-
-    def __init__(self, learner: Learner, size: int, learning_rate: float) -> None:
-        super().__init__("hard")
-        self._learner = learner
-        self._size = size
-        self._learning_rate = learning_rate
-
-    def fit_table(self, table: Table) -> None:
-        classes = np.count_nonzero(table.class_counts)
-        # The weights average 1, since learners read them as counts of rows: in a leaf's size, or against a penalty.
-        weights = np.ones(len(table))
-        members: list[Model] = []
-        says: list[float] = []
-        for draw in range(self._size):
-            member = self._learner.fit(table, draw=draw, weights=weights if draw else None)
-            wrong = member.predict_table(table).labels != table.y
-            error = float(np.average(wrong, weights=weights))
-            if not 0 < error < 1 - 1 / classes:
-                # Boosting ends with a perfect member, or before one that only guesses, unless that is the first.
-                if error == 0 or not members:
-                    members.append(member)
-                    says.append(1.0)
-                break
-            members.append(member)
-            says.append(self._learning_rate * float(np.log((1 - error) / error * (classes - 1))))
-            # Shrinking the right rows cannot overflow, as growing the wrong ones could.
-            weights = np.where(wrong, weights, weights * np.exp(-says[-1]))
-            weights = np.maximum(weights / weights.mean(), np.finfo(float).eps)
-        self._seat(table, members, says)
+    classes = np.count_nonzero(table.class_counts)
+    # The weights average 1, since learners read them as counts of rows: in a leaf's size, or against a penalty.
+    weights = np.ones(len(table))
+    members: list[tuple[Model, float]] = []
+    for draw in range(size):
+        member = learner.fit(table, draw=draw, weights=weights if draw else None)
+        wrong = member.predict_table(table).labels != table.y
+        error = float(np.average(wrong, weights=weights))
+        if not 0 < error < 1 - 1 / classes:
+            # Boosting ends with a perfect member, or before one that only guesses, unless that is the first.
+            if error == 0 or not members:
+                members.append((member, 1.0))
+            break
+        say = learning_rate * float(np.log((1 - error) / error * (classes - 1)))
+        members.append((member, say))
+        # Shrinking the right rows cannot overflow, as growing the wrong ones could.
+        weights = np.where(wrong, weights, weights * np.exp(-say))
+        weights = np.maximum(weights / weights.mean(), np.finfo(float).eps)
+    return members

@@ -19,7 +19,7 @@ _WEKAS_SEED = 1
 @foldgap.learner(
     probabilities=False,
     predicts_likeliest=True,
-    # Only a solver that is cut short remembers where it began.
+    # The order of the rows affects the result only if max_iter stops the solver early.
     keeps_order=lambda parameters: parameters["max_iter"] is None,
     preload=("sklearn.svm",),
 )
@@ -71,16 +71,16 @@ def smo(
     Its probabilities are shares of the votes between pairs of classes. With two classes they are 0 or 1, so its AUC
     equals its balanced accuracy; `svm` ranks by the margin.
     """
-    return PairwiseMachines(context.table.columns, context.table.classes, C=C, tol=tol, solver=solver)
+    return PairwiseMachines(context.table.columns, context.table.classes, C, tol, solver)
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False)
 class PairwiseMachines(WekaLearner):
     """Imputes, encodes and scales the rows, then fits a plane for each pair of classes. The planes vote."""
 
-    C: float = 1.0
-    tol: float = 1e-3
-    solver: Literal["weka", "svc"] = "weka"
+    C: float
+    tol: float
+    solver: str
 
     def _fit(self, X: Floats, y: Ints, weights: Floats) -> None:
         self._fills = _weighted_means_and_modes(X, self.value_counts, weights)
@@ -107,7 +107,7 @@ class PairwiseMachines(WekaLearner):
         return one_hot(Table.of(filled, np.zeros(len(X)), columns=self.columns, classes=self.classes)).X
 
     def _scaled(self, encoded: Floats) -> Floats:
-        """In place."""
+        """Maps each column's training range to 0 to 1, in place."""
         encoded -= self._lowest
         encoded /= self._spans
         return encoded

@@ -32,11 +32,11 @@ def average_precision(*batch: Any) -> Floats:
 
 
 class _Ranked:
-    """One class against the rest: the rows by stretch, and in each by falling score."""
+    """One class against the rest. `starts` cuts the rows into stretches, such as folds; each is sorted by score."""
 
     def __init__(self, is_positive: NDArray[np.bool_], scores: Floats, weights: Floats, starts: Ints) -> None:
         edges = np.append(starts, len(scores))
-        # The narrowest type gets a radix sort.
+        # The smallest integer type lets numpy use its faster radix sort.
         stretch = np.repeat(np.arange(len(starts), dtype=np.min_scalar_type(len(starts))), np.diff(edges))
         order = np.argsort(-scores)
         order = order[np.argsort(stretch[order], kind="stable")]
@@ -57,8 +57,8 @@ class _Ranked:
         self._first_positives = self.positives.rows_before[starts]
 
     def mean_over_positives(self, values: Floats) -> Floats:
-        """Weightings by stretches; NaN unless both sides have weight."""
-        # `reduceat` needs a place to stand for a last stretch that has no positive row.
+        """A weighted mean for each weighting and stretch; NaN unless it has both positive and negative rows."""
+        # The extra column of zeros keeps the index in range where the last stretch has no positive row.
         weighted = np.zeros((len(values), values.shape[1] + 1))
         np.multiply(values, self.positives.weights, out=weighted[:, :-1])
         means = np.add.reduceat(weighted, self._first_positives, axis=1) / self.positive_total
@@ -66,7 +66,7 @@ class _Ranked:
 
 
 class _Running:
-    """The weights of one side's rows, in ranked order, and their running total."""
+    """The weights of the positive or of the negative rows, in ranked order, and their running total."""
 
     def __init__(self, weights: Floats, order: Ints, chosen: NDArray[np.bool_]) -> None:
         self.rows_before = np.append(0, np.cumsum(chosen))

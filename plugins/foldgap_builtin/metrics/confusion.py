@@ -122,7 +122,7 @@ def _total(by_class: Floats) -> Floats:
 
 
 def _average(by_class: Floats, weights: Floats) -> Floats:
-    """A class without weight is left out. Any other that is undefined makes the average so."""
+    """A weighted mean over the classes. It is undefined if a class that has weight is undefined."""
     return _total(np.where(weights > 0, by_class * weights, 0)) / _total(weights)
 
 

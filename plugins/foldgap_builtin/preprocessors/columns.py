@@ -1,6 +1,7 @@
 """Keeps, drops and adds columns."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -13,21 +14,18 @@ from foldgap_builtin.parameters import ON_ANY_COLUMNS
 Names = Annotated[list[str], Field(min_length=1, description="The columns' names.")]
 
 
-def _names_exist(keep: bool) -> Callable[[foldgap.Parameters, foldgap.Upcoming], Iterator[str]]:
-    def check(parameters: foldgap.Parameters, upcoming: foldgap.Upcoming) -> Iterator[str]:
-        if upcoming.columns is not None:
-            yield from NamedColumns(parameters["columns"], keep).problems(upcoming.columns)
-
-    return check
+def _names_exist(parameters: foldgap.Parameters, upcoming: foldgap.Upcoming, keep: bool) -> Iterator[str]:
+    if upcoming.columns is not None:
+        yield from NamedColumns(parameters["columns"], keep).problems(upcoming.columns)
 
 
-@foldgap.preprocessor(**ON_ANY_COLUMNS, keeps_order=True, check=_names_exist(keep=True))
+@foldgap.preprocessor(**ON_ANY_COLUMNS, keeps_order=True, check=partial(_names_exist, keep=True))
 def keep_columns(*, columns: Names) -> Any:
     """Keeps only the named columns."""
     return NamedColumns(columns, keep=True)
 
 
-@foldgap.preprocessor(**ON_ANY_COLUMNS, keeps_order=True, check=_names_exist(keep=False))
+@foldgap.preprocessor(**ON_ANY_COLUMNS, keeps_order=True, check=partial(_names_exist, keep=False))
 def drop_columns(*, columns: Names) -> Any:
     """Drops the named columns."""
     return NamedColumns(columns, keep=False)

@@ -1,19 +1,16 @@
 """Turns numeric columns into intervals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
 
 import foldgap
-from foldgap import Column, Floats, Ints
+from foldgap import Column, Floats, Table
 from foldgap_builtin.parameters import AS_IN_WEKA
-from foldgap_builtin.weka.base import Step, count_values
-
-_UNCUT = ("all",)
 
 
 def _by_mdl(parameters: foldgap.Parameters) -> bool:
@@ -35,7 +32,6 @@ def _settings_fit_method(parameters: foldgap.Parameters, upcoming: foldgap.Upcom
     preload=lambda parameters: ("numba", "foldgap_builtin.weka.kernels.mdl") if _by_mdl(parameters) else (),
 )
 def discretize(
-    context: foldgap.Context,
     *,
     method: Annotated[
         Literal["mdl", "equal_width"], Field(description="Fayyad and Irani's cuts by the labels, or even ones.")
@@ -44,27 +40,37 @@ def discretize(
     better_encoding: Annotated[bool, Field(description="MDL charges for the possible cuts, not the rows.")] = False,
 ) -> Any:
     """Turns numeric columns into nominal intervals, as Weka's two Discretize filters."""
-    return Discretizer(context.table.columns, method=method, bins=bins or 10, better_encoding=better_encoding)
+    return Discretizer(method, bins or 10, better_encoding)
 
 
-@dataclass(eq=False, kw_only=True)
-class Discretizer(Step):
-    method: Literal["mdl", "equal_width"] = "mdl"
-    bins: int = 10
-    better_encoding: bool = False
+@dataclass
+class Discretizer:
+    method: str
+    bins: int
+    better_encoding: bool
 
-    def fit(self, X: Floats, y: Ints) -> Self:
-        value_counts = count_values(self.columns)
-        cuts = self._mdl_cuts(X, y, value_counts) if self.method == "mdl" else self._equal_width_cuts(X)
-        self.cuts_ = {place: cuts[place] for place in np.flatnonzero(value_counts == 0).tolist()}
-        """The cuts of each numeric column, by its place."""
-        return self
+    def fit_table(self, table: Table) -> Table:
+        cuts = self._mdl_cuts(table) if self.method == "mdl" else self._equal_width_cuts(table.X)
+        self.cuts_ = {place: cuts[place] for place in np.flatnonzero(~table.nominal).tolist()}
+        self._columns = [
+            Column(column.name, _intervals(self.cuts_[place])) if place in self.cuts_ else column
+            for place, column in enumerate(table.columns)
+        ]
+        return self.transform_table(table)
 
-    def _mdl_cuts(self, X: Floats, y: Ints, value_counts: Ints) -> list[list[float]]:
+    def transform_table(self, table: Table) -> Table:
+        """A bin includes its upper edge. Missing cells stay missing."""
+        binned = np.array(table.X.T, order="C")
+        for place, cuts in self.cuts_.items():
+            binned[place] = np.searchsorted(cuts, binned[place]) if cuts else 0
+        return table.with_features(np.where(np.isnan(table.X), np.nan, binned.T), self._columns)
+
+    def _mdl_cuts(self, table: Table) -> list[list[float]]:
         from foldgap_builtin.weka.kernels.compiler import by_column
         from foldgap_builtin.weka.kernels.mdl import mdl_cuts
 
-        cuts, counts = mdl_cuts(by_column(X, value_counts, y, int(y.max()) + 1), self.better_encoding)
+        training = by_column(table.X, np.array(table.value_counts, dtype=np.int64), table.y, int(table.y.max()) + 1)
+        cuts, counts = mdl_cuts(training, self.better_encoding)
         return [cuts[start:stop] for start, stop in pairwise([0, *np.cumsum(counts).tolist()])]
 
     def _equal_width_cuts(self, X: Floats) -> list[list[float]]:
@@ -73,23 +79,10 @@ class Discretizer(Step):
         cuts = lowest[:, None] + np.arange(1, self.bins) * widths[:, None]
         return [each if width > 0 else [] for each, width in zip(cuts.tolist(), widths.tolist(), strict=True)]
 
-    def transform(self, X: Floats) -> Floats:
-        """A bin includes its upper edge. Missing cells stay missing."""
-        binned = np.array(X.T, dtype=np.float64, order="C")
-        for place, cuts in self.cuts_.items():
-            binned[place] = np.searchsorted(cuts, binned[place]) if cuts else 0
-        return np.where(np.isnan(X), X, binned.T)
-
-    def output_columns(self, columns: Sequence[Column]) -> list[Column]:
-        return [
-            Column(column.name, _intervals(self.cuts_[place])) if place in self.cuts_ else column
-            for place, column in enumerate(columns)
-        ]
-
 
 def _intervals(cuts: list[float]) -> tuple[str, ...]:
     if not cuts:
-        return _UNCUT
+        return ("all",)
     edges = [f"{cut:.6g}" for cut in cuts]
     if len(set(edges)) < len(edges):
         edges = list(map(repr, cuts))

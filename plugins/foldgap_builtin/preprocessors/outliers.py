@@ -13,9 +13,7 @@ import foldgap
 from foldgap import Floats, Imputer, Table, one_hot
 from foldgap_builtin.learners.clustering import Count
 from foldgap_builtin.learners.clustering.methods import Clusterer, Clusters, libraries_of
-from foldgap_builtin.parameters import (
-    ON_ANY_COLUMNS,
-)
+from foldgap_builtin.parameters import ON_ANY_COLUMNS
 
 Factor = Annotated[float, Field(gt=0, description="How many interquartile ranges beyond a quartile an outlier lies.")]
 
@@ -39,7 +37,7 @@ def remove_outliers(*, factor: Factor = 1.5) -> Any:
 
     A column whose quartiles are equal is left out. A class that would lose every row keeps them all, with a warning.
     """
-    return RemoveOutliers(partial(outside_fences, factor=factor))
+    return RemoveOutliers(partial(_outside_fences, factor=factor))
 
 
 @foldgap.preprocessor(**_REMOVES_ROWS, preload=lambda parameters: libraries_of(parameters["clusterer"]))
@@ -58,7 +56,7 @@ def remove_cluster_outliers(
     A cluster with under 1% of the rows, or fewer than three, is merged into the others first. A class that would lose
     every row keeps them all, with a warning.
     """
-    return RemoveOutliers(partial(far_from_cluster, clusterer=Clusterer(clusterer, context, clusters), factor=factor))
+    return RemoveOutliers(partial(_far_from_cluster, clusterer=Clusterer(clusterer, context, clusters), factor=factor))
 
 
 class CapOutliers:
@@ -92,7 +90,7 @@ class RemoveOutliers:
         return table
 
 
-def fences(X: Floats, factor: float) -> tuple[Floats, Floats]:
+def _fences(X: Floats, factor: float) -> tuple[Floats, Floats]:
     """Each column's bounds, `factor` interquartile ranges beyond its quartiles.
 
     A column with equal quartiles has none: they would make an outlier of every value but the commonest.
@@ -107,22 +105,22 @@ def fences(X: Floats, factor: float) -> tuple[Floats, Floats]:
 
 
 def _numeric_fences(table: Table, factor: float) -> tuple[Floats, Floats]:
-    low, high = fences(table.X, factor)
+    low, high = _fences(table.X, factor)
     return np.where(table.nominal, -np.inf, low), np.where(table.nominal, np.inf, high)
 
 
-def outside_fences(table: Table, factor: float) -> NDArray[np.bool_]:
+def _outside_fences(table: Table, factor: float) -> NDArray[np.bool_]:
     """The rows with an outlier in any numeric column."""
     low, high = _numeric_fences(table, factor)
     return np.asarray(((low > table.X) | (high < table.X)).any(axis=1))
 
 
-def far_from_cluster(table: Table, clusterer: Clusterer, factor: float) -> NDArray[np.bool_]:
+def _far_from_cluster(table: Table, clusterer: Clusterer, factor: float) -> NDArray[np.bool_]:
     """The rows whose distance to their cluster's mean is past the upper fence of that cluster's distances."""
     points = one_hot(Imputer().fit_table(table)).X
     assigned = clusterer.fit(points).assign(points)
     sizes = np.bincount(assigned)
-    # Farthest-first, above all, gives an outlier a cluster of its own, where it would lie at distance 0.
+    # An outlier can get a cluster of its own, where it lies at distance 0, so tiny clusters join the others.
     real = np.flatnonzero(sizes >= min(sizes.max(), max(3, _LEAST_SHARE_OF_A_CLUSTER * len(points))))
     means = np.array([points[assigned == cluster].mean(axis=0) for cluster in real])
     if (stray := ~np.isin(assigned, real)).any():
@@ -131,5 +129,5 @@ def far_from_cluster(table: Table, clusterer: Clusterer, factor: float) -> NDArr
     for cluster, mean in zip(real, means, strict=True):
         members = assigned == cluster
         distances = np.linalg.norm(points[members] - mean, axis=1)
-        far[members] = distances > fences(distances[:, None], factor)[1]
+        far[members] = distances > _fences(distances[:, None], factor)[1]
     return far

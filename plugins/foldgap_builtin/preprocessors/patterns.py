@@ -7,8 +7,8 @@ from pydantic import Field
 
 import foldgap
 from foldgap import Column, Problem, Table
-from foldgap_builtin.learners.rules import ON_RAW_DATA, Algorithm
-from foldgap_builtin.learners.rules.miner import Miner, most_gained
+from foldgap_builtin.learners.rules import ON_RAW_DATA
+from foldgap_builtin.learners.rules.miner import Algorithm, Miner, most_gained
 from foldgap_builtin.parameters import Replace, takes_parameters_of
 from foldgap_builtin.preprocessors.columns import with_added
 

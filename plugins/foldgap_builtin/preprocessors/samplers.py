@@ -12,8 +12,7 @@ Ratio = Annotated[
     float, Field(gt=0, le=1, description="The size of each rarer class afterwards, as a share of the largest.")
 ]
 
-_SAMPLER = {"changes_rows": True, "uses_labels": True, "same_columns": True}
-_FROM_IMBLEARN = {**_SAMPLER, "preload": ("imblearn.over_sampling", "imblearn.under_sampling", "imblearn.combine")}
+_FROM_IMBLEARN = {"changes_rows": True, "uses_labels": True, "same_columns": True, "preload": ("imblearn",)}
 
 
 def _enough_neighbours(parameters: foldgap.Parameters, upcoming: foldgap.Upcoming) -> Iterator[str]:
@@ -26,7 +25,7 @@ def _enough_neighbours(parameters: foldgap.Parameters, upcoming: foldgap.Upcomin
 
 
 def _commoner_classes(table: foldgap.Table) -> list[int]:
-    """Of equally rare classes, imbalanced-learn would spare the lowest code, which depends on `positive`."""
+    """All classes but the rarest. A tie goes by name: imbalanced-learn would go by code, which `positive` changes."""
     present = [label for label, count in enumerate(table.class_counts) if count]
     return sorted(present, key=lambda label: (table.class_counts[label], table.classes[label]))[1:]
 

@@ -1,16 +1,13 @@
 """Keeps the columns that score highest, each judged by itself."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
 import foldgap
-from foldgap import Column, Floats, Ints
-from foldgap_builtin.weka.base import Step, count_values
+from foldgap import Floats, Ints, Table
 
 
 def _kernels(parameters: foldgap.Parameters) -> tuple[str, ...]:
@@ -26,7 +23,6 @@ def _kernels(parameters: foldgap.Parameters) -> tuple[str, ...]:
     preload=_kernels,
 )
 def select(
-    context: foldgap.Context,
     *,
     method: Annotated[
         Literal["info_gain", "chi2", "f_test", "variance"], Field(description="How each column is scored.")
@@ -38,45 +34,32 @@ def select(
     Information gain and chi-squared are Weka's: a numeric column is first cut by MDL, and scores 0 if no cut is
     worthwhile. The F-test is a one-way analysis of variance. Variance alone ignores the labels.
     """
-    return Selector(context.table.columns, method=method, k=k)
+    return Selector(method, k)
 
 
-@dataclass(eq=False, kw_only=True)
-class Selector(Step):
-    method: Literal["info_gain", "chi2", "f_test", "variance"] = "info_gain"
-    k: int = 10
+@dataclass
+class Selector:
+    method: str
+    k: int
 
-    def fit(self, X: Floats, y: Ints) -> Self:
-        value_counts = count_values(self.columns)
-        if self.method == "f_test":
-            self.scores_ = _f_statistics(X, y, value_counts)
-        elif self.method == "variance":
-            self.scores_ = _variances(X, value_counts)
-        else:
-            self.scores_ = _on_mdl_bins(X, y, value_counts, chi_squared=self.method == "chi2")
+    def fit_table(self, table: Table) -> Table:
+        self.scores_ = self._scores(table.X, table.y, np.array(table.value_counts, dtype=np.int64))
         self._kept = np.sort(np.argsort(-self.scores_, kind="stable")[: self.k])
-        return self
+        return self.transform_table(table)
 
-    def transform(self, X: Floats) -> Floats:
-        return X.take(self._kept, axis=1)
+    def transform_table(self, table: Table) -> Table:
+        return table.select(self._kept)
 
-    def get_support(self) -> NDArray[np.bool_]:
-        return np.isin(np.arange(len(self.columns)), self._kept)
+    def _scores(self, X: Floats, y: Ints, value_counts: Ints) -> Floats:
+        if self.method == "f_test":
+            return _f_statistics(X, y, value_counts)
+        if self.method == "variance":
+            squares, rows = _squares(X, value_counts)
+            return squares / np.maximum(rows, 1)
+        from foldgap_builtin.weka.kernels.compiler import by_column
+        from foldgap_builtin.weka.kernels.mdl import relevance
 
-    def output_columns(self, columns: Sequence[Column]) -> list[Column]:
-        return [columns[place] for place in self._kept]
-
-
-def _on_mdl_bins(X: Floats, y: Ints, value_counts: Ints, *, chi_squared: bool) -> Floats:
-    from foldgap_builtin.weka.kernels.compiler import by_column
-    from foldgap_builtin.weka.kernels.mdl import relevance
-
-    return relevance(by_column(X, value_counts, y, int(y.max()) + 1), True, chi_squared)
-
-
-def _variances(X: Floats, value_counts: Ints) -> Floats:
-    squares, rows = _squares(X, value_counts)
-    return squares / np.maximum(rows, 1)
+        return relevance(by_column(X, value_counts, y, int(y.max()) + 1), self.method == "chi2")
 
 
 def _f_statistics(X: Floats, y: Ints, value_counts: Ints) -> Floats:

@@ -1,7 +1,7 @@
 """Weka's supervised Resample filter."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Any
 
 import numpy as np
@@ -9,42 +9,20 @@ from pydantic import Field
 
 import foldgap
 from foldgap import Ints, Problem, Table
-from foldgap_builtin.parameters import AS_IN_WEKA
+from foldgap_builtin.parameters import AS_IN_WEKA, takes_parameters_of
 from foldgap_builtin.weka.java_random import JavaRandom
 
 MOST_ROWS = 50_000_000
 
 
-def _leaves_rows(parameters: foldgap.Parameters, upcoming: foldgap.Upcoming) -> Iterator[str]:
-    if upcoming.class_counts:
-        try:
-            Resample(**parameters).draws(list(upcoming.class_counts.values()))
-        except Problem as problem:
-            yield from problem.problems
-
-
-@foldgap.preprocessor(**AS_IN_WEKA, changes_rows=True, uses_labels=True, same_columns=True, check=_leaves_rows)
-def resample(
-    context: foldgap.Context,
-    *,
-    times: Annotated[int, Field(ge=1, le=1000, description="Passes, each on the output of the last.")] = 1,
-    bias: Annotated[float, Field(ge=0, le=1, description="0 keeps the class counts; 1 makes them equal.")] = 0.0,
-    percent: Annotated[
-        float, Field(gt=0, le=1e6, description="Size of each pass's output, against its input.")
-    ] = 100.0,
-    replacement: Annotated[bool, Field(description="Whether a row can be drawn more than once.")] = True,
-) -> Any:
-    """Draws rows at random within each class, as Weka's supervised Resample. With `seed = 1` they are Weka's rows."""
-    return Resample(times=times, bias=bias, percent=percent, replacement=replacement, seed=context.seed)
-
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Resample:
-    times: int = 1
-    bias: float = 0.0
-    percent: float = 100.0
-    replacement: bool = True
-    seed: int = 1
+    seed: int
+    _: KW_ONLY
+    times: Annotated[int, Field(ge=1, le=1000, description="Passes, each on the output of the last.")] = 1
+    bias: Annotated[float, Field(ge=0, le=1, description="0 keeps the class counts; 1 makes them equal.")] = 0.0
+    percent: Annotated[float, Field(gt=0, le=1e6, description="Size of each pass's output, against its input.")] = 100.0
+    replacement: Annotated[bool, Field(description="Whether a row can be drawn more than once.")] = True
 
     def fit_table(self, table: Table) -> Table:
         return table.take(self.rows(table.y))
@@ -81,3 +59,18 @@ class Resample:
         if self.replacement:
             return rows[random.below(np.full(count, len(rows)))]
         return random.shuffled(rows, swaps=count)[len(rows) - count :]
+
+
+def _leaves_rows(parameters: foldgap.Parameters, upcoming: foldgap.Upcoming) -> Iterator[str]:
+    if upcoming.class_counts:
+        try:
+            Resample(seed=0, **parameters).draws(list(upcoming.class_counts.values()))
+        except Problem as problem:
+            yield from problem.problems
+
+
+@foldgap.preprocessor(**AS_IN_WEKA, changes_rows=True, uses_labels=True, same_columns=True, check=_leaves_rows)
+@takes_parameters_of(Resample)
+def resample(context: foldgap.Context, **settings: Any) -> Any:
+    """Draws rows at random within each class, as Weka's supervised Resample. With `seed = 1` they are Weka's rows."""
+    return Resample(context.seed, **settings)

@@ -13,8 +13,8 @@ from foldgap_builtin.weka.java_random import JavaRandom, swapped
 
 
 def _enough_rows(parameters: foldgap.Parameters, upcoming: foldgap.Upcoming) -> Iterator[str]:
-    if upcoming.class_counts:
-        yield from too_many_folds(parameters["folds"], sum(upcoming.class_counts.values()))
+    if upcoming.class_counts and (folds := parameters["folds"]) > (rows := sum(upcoming.class_counts.values())):
+        yield _too_many(folds, rows)
 
 
 @foldgap.validator(check=_enough_rows)
@@ -28,25 +28,20 @@ def weka_kfold(
     return WekaKFold(folds, context.seed)
 
 
-def too_many_folds(folds: int, rows: int) -> Iterator[str]:
-    if folds > rows:
-        yield f"{folds} folds need at least {folds} rows, and there are {rows}; set folds = {rows} or less"
+def _too_many(folds: int, rows: int) -> str:
+    return f"{folds} folds need at least {folds} rows, and there are {rows}; set folds = {rows} or less"
 
 
 @dataclass(frozen=True)
 class WekaKFold:
-    """A scikit-learn splitter. Training rows come in Weka's order, on which resampling inside a fold depends."""
+    """Training rows come in Weka's order, on which resampling inside a fold depends."""
 
-    folds: int = 10
-    seed: int = 1
+    folds: int
+    seed: int
 
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return self.folds
-
-    def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[Ints, Ints]]:
-        labels = np.asarray(y)
-        if problems := list(too_many_folds(self.folds, len(labels))):
-            raise Problem(*problems, parameter="folds")
+    def split(self, X: Any, labels: Ints, groups: Any = None) -> Iterator[tuple[Ints, Ints]]:
+        if self.folds > len(labels):
+            raise Problem(_too_many(self.folds, len(labels)), parameter="folds")
         random = JavaRandom(self.seed)
         grouped = _grouped_by_class(random.shuffled(np.arange(len(labels))), labels)
         tests = [grouped[fold :: self.folds].copy() for fold in range(self.folds)]

@@ -1,4 +1,4 @@
-"""The bases of the learners and steps: plain classes on coded tables, so that a suite need not import scikit-learn."""
+"""The base of Weka's learners: a plain class on coded tables, so that a suite need not import scikit-learn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,11 +10,6 @@ import numpy as np
 from foldgap import Column, Floats, Ints
 
 
-def count_values(columns: Sequence[Column]) -> Ints:
-    """How many values each column declares: 0 for a numeric one."""
-    return np.array([len(column.values or ()) for column in columns], dtype=np.int64)
-
-
 @dataclass(eq=False)
 class WekaLearner:
     """Nominal cells and labels are places among the declared values and classes, of which any may be absent."""
@@ -24,7 +19,8 @@ class WekaLearner:
 
     @cached_property
     def value_counts(self) -> Ints:
-        return count_values(self.columns)
+        """How many values each column declares: 0 for a numeric one."""
+        return np.array([len(column.values or ()) for column in self.columns], dtype=np.int64)
 
     def fit(self, X: Floats, y: Ints, sample_weight: Floats | None = None) -> Self:
         """A weight of 2 counts as two rows. Weights that average less than 1, such as shares, are scaled up to it."""
@@ -46,19 +42,3 @@ class WekaLearner:
 
     def predict(self, X: Floats) -> Ints:
         return self.predict_proba(X).argmax(axis=1)
-
-
-@dataclass(eq=False)
-class Step:
-    """A transformer of the same coded tables."""
-
-    columns: Sequence[Column]
-
-    def fit(self, X: Floats, y: Ints) -> Self:
-        raise NotImplementedError
-
-    def transform(self, X: Floats) -> Floats:
-        raise NotImplementedError
-
-    def fit_transform(self, X: Floats, y: Ints) -> Floats:
-        return self.fit(X, y).transform(X)

@@ -1,6 +1,7 @@
 """The learners as scikit-learn estimators: any labels, DataFrames and checked input around the suite's own models."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar, Self
 
@@ -13,18 +14,17 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from foldgap import Column, Component, Context, Floats, Table
 from foldgap_builtin.learners.bayes import naive_bayes
-from foldgap_builtin.learners.j48 import j48
-from foldgap_builtin.learners.one_column import decision_stump, one_r
 from foldgap_builtin.learners.svm import smo
+from foldgap_builtin.learners.trees import decision_stump, j48, one_r
 from foldgap_builtin.weka.frames import coded, declared_values
 
-Nominal = Sequence[int | str] | None
 _CELLS = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class _Estimator(ClassifierMixin, BaseEstimator):
     _factory: ClassVar[Component]
-    nominal: Nominal
+    nominal: Sequence[int | str] | None = None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """A weight of 2 counts as two rows. Weights that average less than 1, such as shares, are scaled up to it."""
@@ -61,13 +61,9 @@ class _Estimator(ClassifierMixin, BaseEstimator):
 
 
 class _Readable(_Estimator):
-    def describe(self, columns: Sequence[Column] | None = None, classes: Sequence[str] | None = None) -> str:
-        """The fitted model as text, with the names that it was fitted on unless others are given."""
-        check_is_fitted(self, "model_")
-        return self.model_.describe(columns or self.model_.columns, classes or self.model_.classes)
-
     def __str__(self) -> str:
-        return self.describe() if hasattr(self, "model_") else repr(self)
+        """The fitted model as text."""
+        return self.model_.describe(self.model_.columns, self.model_.classes) if hasattr(self, "model_") else repr(self)
 
 
 class _SingleColumn(_Readable):
@@ -77,6 +73,7 @@ class _SingleColumn(_Readable):
         return tags
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class J48(_Readable):
     """A C4.5 decision tree, as Weka's J48. Once fitted, it prints as Weka's does.
 
@@ -86,20 +83,10 @@ class J48(_Readable):
 
     _factory = j48
 
-    def __init__(
-        self,
-        *,
-        pruned: bool = True,
-        confidence: float = 0.25,
-        min_leaf: int = 2,
-        subtree_raising: bool = True,
-        nominal: Nominal = None,
-    ) -> None:
-        self.pruned = pruned
-        self.confidence = confidence
-        self.min_leaf = min_leaf
-        self.subtree_raising = subtree_raising
-        self.nominal = nominal
+    pruned: bool = True
+    confidence: float = 0.25
+    min_leaf: int = 2
+    subtree_raising: bool = True
 
 
 class NaiveBayes(_Estimator):
@@ -107,39 +94,31 @@ class NaiveBayes(_Estimator):
 
     _factory = naive_bayes
 
-    def __init__(self, *, nominal: Nominal = None) -> None:
-        self.nominal = nominal
 
-
+@dataclass(kw_only=True, eq=False, repr=False)
 class SMO(_Estimator):
     """A linear support vector machine, as Weka's SMO; probabilities are shares of votes. `nominal` is as in `J48`."""
 
     _factory = smo
 
-    def __init__(self, *, C: float = 1.0, tol: float = 1e-3, solver: str = "weka", nominal: Nominal = None) -> None:
-        self.C = C
-        self.tol = tol
-        self.solver = solver
-        self.nominal = nominal
+    C: float = 1.0
+    tol: float = 1e-3
+    solver: str = "weka"
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class OneR(_SingleColumn):
     """The best rule on a single column, as Weka's OneR. `nominal` is as in `J48`."""
 
     _factory = one_r
 
-    def __init__(self, *, min_bucket: int = 6, nominal: Nominal = None) -> None:
-        self.min_bucket = min_bucket
-        self.nominal = nominal
+    min_bucket: int = 6
 
 
 class DecisionStump(_SingleColumn):
     """One two-way test, as Weka's DecisionStump. `nominal` is as in `J48`."""
 
     _factory = decision_stump
-
-    def __init__(self, *, nominal: Nominal = None) -> None:
-        self.nominal = nominal
 
 
 @cache

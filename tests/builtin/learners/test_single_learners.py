@@ -1,3 +1,4 @@
+from dataclasses import replace
 from importlib.util import find_spec
 
 import numpy as np
@@ -82,12 +83,12 @@ def test_pnn_gives_a_remote_row_its_nearest_class():
 @pytest.mark.parametrize("unit", [1e-6, 1, 1e6])
 @pytest.mark.parametrize(
     "make",
-    [pnn, lambda: rbf_network().set_params(random_state=0), lambda: polynomial_regression(Context(CIRCLES, 0))],
+    [pnn, lambda: replace(rbf_network(), random_state=0), lambda: polynomial_regression(Context(CIRCLES, 0))],
     ids=["pnn", "rbf_network", "polynomial_regression"],
 )
 def test_curved_boundaries_are_learnt_in_any_unit(make, unit):
     X, y = CIRCLES.X * unit, CIRCLES.y
-    assert make().fit(X[:200], y[:200]).score(X[200:], y[200:]) > 0.95
+    assert np.mean(make().fit(X[:200], y[:200]).predict(X[200:]) == y[200:]) > 0.95
 
 
 def test_linear_regression_is_least_squares_even_with_collinear_columns():

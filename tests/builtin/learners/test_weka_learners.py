@@ -11,9 +11,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from foldgap import Column, Table
 from foldgap_builtin.learners.bayes import naive_bayes
-from foldgap_builtin.learners.j48 import j48
-from foldgap_builtin.learners.one_column import decision_stump, one_r
 from foldgap_builtin.learners.svm import smo
+from foldgap_builtin.learners.trees import decision_stump, j48, one_r
 
 every_learner = pytest.mark.parametrize(
     "factory", [j48, naive_bayes, smo, one_r, decision_stump], ids=lambda factory: factory.name

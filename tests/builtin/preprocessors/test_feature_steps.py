@@ -7,7 +7,7 @@ from matplotlib.cbook import boxplot_stats
 from foldgap import Column, Context, Problem, Table
 from foldgap_builtin.preprocessors.columns import drop_columns, keep_columns
 from foldgap_builtin.preprocessors.outliers import cap_outliers, remove_outliers
-from foldgap_builtin.preprocessors.projection import pca
+from foldgap_builtin.preprocessors.pca import pca
 
 COLUMNS = (Column("age"), Column("grade", ("1", "2", "3")), Column("size"))
 SMALL = Table.of([[50, 0, 1.5], [60, 2, np.nan]], [0, 1], columns=COLUMNS)

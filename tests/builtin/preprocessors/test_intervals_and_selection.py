@@ -17,6 +17,10 @@ METHODS = ["info_gain", "chi2", "f_test", "variance"]
 NAN = np.nan
 
 
+def kept(step, table):
+    return [column.name for column in step.transform_table(table).columns]
+
+
 def test_mdl_finds_wekas_cuts_of_iris(fit):
     cuts = fit(discretize, Table.of(*load_iris(return_X_y=True))).cuts_
     np.testing.assert_allclose(list(cuts.values()), [[5.55, 6.15], [2.95, 3.35], [2.45, 4.75], [0.8, 1.75]])
@@ -26,9 +30,10 @@ def test_bins_include_their_upper_edge_and_have_readable_names(fit):
     columns = [Column("size"), Column("ward", ("a", "b")), Column("constant"), Column("empty")]
     table = Table.of([[0, 1, 7, NAN], [NAN, 0, 7, NAN], [9, 1, 7, NAN]], [0, 1, 0], columns=columns)
     step = fit(discretize, table, method="equal_width", bins=3)
-    found = step.transform(np.array([[3, 1, 9, 2], [3.1, NAN, 7, NAN], [99, 0, 1, 2], [NAN, 0, NAN, 2]]))
-    np.testing.assert_array_equal(found, [[0, 1, 0, 0], [1, NAN, 0, NAN], [2, 0, 0, 0], [NAN, 0, NAN, 0]])
-    assert [column.values for column in step.output_columns(columns)] == [
+    X = [[3, 1, 9, 2], [3.1, NAN, 7, NAN], [99, 0, 1, 2], [NAN, 0, NAN, 2]]
+    found = step.transform_table(Table.of(X, [0, 1, 0, 1], columns=columns))
+    np.testing.assert_array_equal(found.X, [[0, 1, 0, 0], [1, NAN, 0, NAN], [2, 0, 0, 0], [NAN, 0, NAN, 0]])
+    assert [column.values for column in found.columns] == [
         ("(-inf, 3]", "(3, 6]", "(6, inf)"),
         ("a", "b"),
         ("all",),
@@ -41,9 +46,9 @@ def test_bins_include_their_upper_edge_and_have_readable_names(fit):
 def test_every_cell_lands_in_a_declared_bin(method, seed, awkward_table, fit):
     table = awkward_table(seed)
     step = fit(discretize, table.take(np.arange(len(table) // 2)), method=method)
-    binned = step.transform(table.X)
-    np.testing.assert_array_equal(np.isnan(binned), np.isnan(table.X))
-    for cells, column in zip(binned.T, step.output_columns(table.columns), strict=True):
+    binned = step.transform_table(table)
+    np.testing.assert_array_equal(np.isnan(binned.X), np.isnan(table.X))
+    for cells, column in zip(binned.X.T, binned.columns, strict=True):
         assert len(set(column.values)) == len(column.values)
         assert set(cells[~np.isnan(cells)]) <= set(range(len(column.values)))
 
@@ -79,9 +84,8 @@ def test_the_f_test_is_scikit_learns(fit):
     table, expected = Table.of(X, y), SelectKBest(f_classif, k=4).fit(X, y)
     step = fit(select, table, method="f_test", k=4)
     np.testing.assert_allclose(step.scores_, expected.scores_)
-    np.testing.assert_array_equal(step.transform(X), expected.transform(X))
-    np.testing.assert_array_equal(step.get_support(), expected.get_support())
-    assert [column.name for column in step.output_columns(table.columns)] == ["x1", "x7", "x12", "x13"]
+    np.testing.assert_array_equal(step.transform_table(table).X, expected.transform(X))
+    assert kept(step, table) == ["x1", "x7", "x12", "x13"]
 
 
 def test_missing_cells_are_left_out_of_variances(fit):
@@ -98,6 +102,6 @@ def test_constant_and_empty_columns_score_nothing(method, fit):
     table = Table.of(np.column_stack([np.full(30, 0.1), np.full(30, NAN), y]), y)
     step = fit(select, table, method=method, k=1)
     assert step.scores_[:2].tolist() == [0, 0]
-    assert step.get_support().tolist() == [False, False, True]
-    assert fit(select, table, method=method, k=2).get_support().tolist() == [True, False, True]
-    assert fit(select, table, method=method, k=99).get_support().all()
+    assert kept(step, table) == ["x3"]
+    assert kept(fit(select, table, method=method, k=2), table) == ["x1", "x3"]
+    assert kept(fit(select, table, method=method, k=99), table) == ["x1", "x2", "x3"]

@@ -11,9 +11,8 @@ import numpy as np
 import pytest
 
 from foldgap_builtin.learners.bayes import naive_bayes
-from foldgap_builtin.learners.j48 import j48
-from foldgap_builtin.learners.one_column import decision_stump, one_r
 from foldgap_builtin.learners.svm import smo
+from foldgap_builtin.learners.trees import decision_stump, j48, one_r
 from foldgap_builtin.preprocessors.intervals import discretize
 from foldgap_builtin.preprocessors.selection import select
 

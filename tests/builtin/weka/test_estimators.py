@@ -107,7 +107,7 @@ def python(code, **environment):
     ("code", "spared"),
     [
         ("from foldgap_builtin.weka import NaiveBayes; NaiveBayes().fit([[0], [1]], [0, 1])", {"numba"}),
-        ("import foldgap_builtin.learners.j48.tree, foldgap_builtin.learners.one_column.models", {"sklearn", "pandas"}),
+        ("import foldgap_builtin.learners.trees.c45, foldgap_builtin.learners.trees.one_column", {"sklearn", "pandas"}),
         ("import foldgap_builtin; foldgap_builtin.foldgap_components()", {"numba", "pandas", "scipy", "sklearn"}),
     ],
 )

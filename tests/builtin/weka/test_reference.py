@@ -8,9 +8,8 @@ import pytest
 
 from foldgap import Context, Table
 from foldgap_builtin.learners.bayes import naive_bayes
-from foldgap_builtin.learners.j48 import j48
-from foldgap_builtin.learners.one_column import decision_stump, one_r
 from foldgap_builtin.learners.svm import smo
+from foldgap_builtin.learners.trees import decision_stump, j48, one_r
 from foldgap_builtin.preprocessors.intervals import discretize
 from foldgap_builtin.preprocessors.selection import select
 from foldgap_builtin.preprocessors.weka_resample import resample
@@ -130,7 +129,7 @@ def _replayed_folds(run, table, weka_splits, fit):
         if run.discretize == "none":
             return tables
         step = fit(discretize, fitted_on, method="mdl" if run.discretize == "mdl" else "equal_width")
-        return [each.with_features(step.transform(each.X), step.output_columns(each.columns)) for each in tables]
+        return [step.transform_table(each) for each in tables]
 
     def resampled(rows):
         if not run.passes:

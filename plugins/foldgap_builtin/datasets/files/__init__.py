@@ -73,23 +73,6 @@ def file(
     """
     from foldgap_builtin.datasets.files.loader import load
 
-    roles = Roles.written(
-        target=target,
-        survival=survival,
-        positive=positive,
-        id=id,
-        site=site,
-        time=time,
-        drop=drop,
-        keep=keep,
-        nominal=nominal,
-        numeric=numeric,
-        match_case=match_case,
-        missing=missing,
-        decimal=decimal,
-        day_first=day_first,
-        pad=pad,
-        accept=accept,
-    )
-    layout = FileFormat(columns=columns, sheet=sheet, encoding=encoding, separator=separator)
-    return replace(load(path, layout, roles, test, test_sheet), credit=credit)
+    roles = Roles.among(locals())
+    file_format = FileFormat(columns=columns, sheet=sheet, encoding=encoding, separator=separator)
+    return replace(load(path, file_format, roles, test, test_sheet), credit=credit)

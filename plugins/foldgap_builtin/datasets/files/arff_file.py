@@ -22,8 +22,8 @@ _VALUE = r"""\s*+(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[^\s,{}'"]++)\s*+"""
 _NOMINAL = re.compile(rf"\{{{_VALUE}(?:,{_VALUE})*+\}}")
 
 
-def read_arff(path: Path, layout: FileFormat) -> Grid:
-    with text_of(path, layout.encoding) as text:
+def read_arff(path: Path, file_format: FileFormat) -> Grid:
+    with text_of(path, file_format.encoding) as text:
         lines = [line.strip() for line in text]
     start = next((place for place, line in enumerate(lines, 1) if line.lower().startswith("@data")), None)
     if start is None:

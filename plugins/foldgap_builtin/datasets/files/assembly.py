@@ -22,7 +22,7 @@ _BLOCK_ROWS = 4096
 
 
 def assemble(grid: Grid, roles: Roles, problems: Problems, excluded: Mapping[str, str] | None = None) -> Dataset:
-    """`roles` are resolved. `problems` found so far are raised with any new ones. `excluded` gives reasons."""
+    """Raises `problems` together with any new ones. `excluded` names columns to leave out, each with its reason."""
     if roles.target is None and roles.survival is None:
         problems.raise_any()
     with problems.collecting():

@@ -38,7 +38,7 @@ def tidy(text: str) -> str:
 
 
 def are_tidy(texts: Sequence[str]) -> bool:
-    """A quick test for many texts at once. It may say no where a closer look would say yes."""
+    """A quick test of many texts at once. True is certain; False means that they need a closer look."""
     joined = f" {' '.join(texts)} "
     return joined.isascii() and joined.isprintable() and "  " not in joined
 

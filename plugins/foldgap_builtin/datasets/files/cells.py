@@ -21,7 +21,7 @@ NO_TEXT = -1
 
 
 def no_texts(rows: int) -> Ints:
-    """Takes no memory, and nor does `no_numbers`: most columns hold only numbers or only texts."""
+    """Most columns hold only numbers or only texts, so the unused half is a view that takes no memory."""
     return np.broadcast_to(np.int32(NO_TEXT), rows)
 
 
@@ -120,7 +120,7 @@ class Cells:
         return replace(self, codes=codes, numbers=numbers)._without_unused_texts()
 
     def blanking(self, values: Iterable[Value]) -> Cells:
-        """With these values missing."""
+        """The same cells, with these values made missing."""
         found = self.holds(values)
         if not found.any():
             return self
@@ -137,7 +137,7 @@ class Cells:
         return merged._keeping(np.array([text not in BLANKS for text in merged.texts], dtype=bool))
 
     def spelt(self) -> Cells:
-        """With its numbers as texts."""
+        """The same cells, with each number turned into a text."""
         rows = np.flatnonzero(~np.isnan(self.numbers))
         if not rows.size:
             return self

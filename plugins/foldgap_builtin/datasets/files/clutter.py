@@ -17,7 +17,7 @@ _SUMMARY = re.compile(
 
 
 def without_clutter(grid: Grid, landmark: str) -> Grid:
-    """A row at either end is clutter only if its label does not show it to be a patient."""
+    """Looks at the first and last rows. One whose label also occurs in other rows is normally kept as a patient."""
     labels = grid.columns[landmark]
     columns = [labels, *[cells for cells in grid.columns.values() if cells is not labels][:_COLUMNS_EXAMINED]]
     units, totals, notes = np.zeros((3, len(grid)), dtype=bool)
@@ -95,7 +95,7 @@ def _is_note(columns: list[Cells], row: int) -> bool:
 
 
 def _repeated_headers(grid: Grid, landmark: str) -> Mask:
-    """As in files that were joined end to end."""
+    """The rows that repeat the header, as when files were joined end to end."""
     found = grid.columns[landmark].holds([landmark])
     for name in [name for name in grid.columns if name not in grid.unnamed][:3]:
         if found.any():

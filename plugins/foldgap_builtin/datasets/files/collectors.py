@@ -27,7 +27,7 @@ class TextColumn:
     """Collects texts a batch at a time. A batch of varied plain numbers is converted at once, and never held."""
 
     def __init__(self, *, marks: str) -> None:
-        """`marks`: the decimal marks that such a batch may have; none keeps every text."""
+        """`marks` are the decimal marks that such a batch may have. If it is empty, no batch is converted."""
         self._allowed = marks
         self._seen: set[str] = set()
         self._numbering = Numbering()

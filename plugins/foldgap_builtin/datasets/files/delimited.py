@@ -30,12 +30,12 @@ _BATCH_ROWS = 512
 _OPEN_QUOTE = 'a quote (") opens a cell and is not closed; close or remove it'
 
 
-def read_delimited(path: Path, layout: FileFormat) -> Grid:
-    with text_of(path, layout.encoding) as text:
+def read_delimited(path: Path, file_format: FileFormat) -> Grid:
+    with text_of(path, file_format.encoding) as text:
         sample = _first_lines(text)
-        separator, header = _find_header(path.name, sample, layout)
+        separator, header = _find_header(path.name, sample, file_format)
         limits.enforce_shape(path.name, _count_lines(path) - header.data_start, len(header.names))
-        body = _Body(path.name, header.names, layout, separator)
+        body = _Body(path.name, header.names, file_format, separator)
         body.read(_reader(chain(sample, text), separator), skip=header.data_start)
     return body.grid(text.encoding)
 
@@ -63,21 +63,21 @@ def _first_lines(text: Iterator[str]) -> list[str]:
     return lines
 
 
-def _find_header(source: str, sample: list[str], layout: FileFormat) -> tuple[str, Header]:
+def _find_header(source: str, sample: list[str], file_format: FileFormat) -> tuple[str, Header]:
     """The separator is the one under which a row names the expected column."""
     stated = re.fullmatch(r'"?sep=(.)"?\W*', sample[0], re.IGNORECASE) if sample else None
-    separators = layout.separator or (stated[1] if stated else _SEPARATORS)
+    separators = file_format.separator or (stated[1] if stated else _SEPARATORS)
     if set(separators) & set('"\r\n'):
         raise Problem("a quote or a line end cannot separate cells", parameter="separator")
     splits = {separator: _split(sample, separator) for separator in separators}
-    likeliest = max(splits, key=lambda separator: _regularity(splits[separator], layout.columns))
+    likeliest = max(splits, key=lambda separator: _regularity(splits[separator], file_format.columns))
     if not any(map(filled, splits[likeliest])):
         raise Problem(f"{source} is empty, or holds no table", parameter="path")
-    if layout.columns is not None:
-        return likeliest, given_header(source, layout.columns, splits[likeliest])
+    if file_format.columns is not None:
+        return likeliest, given_header(source, file_format.columns, splits[likeliest])
     # Any title can be split at its spaces, so they count only where nothing else separates the rows.
     for separator in dict.fromkeys(likeliest + separators.replace(" ", "")):
-        if header := header_with(layout.landmark, splits[separator]):
+        if header := header_with(file_format.landmark, splits[separator]):
             return separator, header
     return likeliest, likeliest_header(splits[likeliest])
 
@@ -100,11 +100,13 @@ def _regularity(rows: Rows, names: Sequence[str] | None) -> tuple[bool, float]:
 class _Body:
     """The rows below the header, read in batches that stay in the processor's cache."""
 
-    def __init__(self, source: str, names: Sequence[str], layout: FileFormat, separator: str) -> None:
+    def __init__(self, source: str, names: Sequence[str], file_format: FileFormat, separator: str) -> None:
         self._source, self._names, self._separator = source, names, separator
         self._named = max((place for place, name in enumerate(names, 1) if name.strip()), default=0)
-        verbatim = set(map(key_of, layout.verbatim))
-        self._columns = [TextColumn(marks="" if key_of(name) in verbatim else layout.decimal or ".,") for name in names]
+        verbatim = set(map(key_of, file_format.verbatim))
+        self._columns = [
+            TextColumn(marks="" if key_of(name) in verbatim else file_format.decimal or ".,") for name in names
+        ]
         self._row_numbers: list[Ints] = [np.empty(0, np.intp)]
         self._short: list[Mask] = [np.empty(0, bool)]
 

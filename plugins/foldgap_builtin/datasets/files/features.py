@@ -72,7 +72,7 @@ class Typing:
         cells = self._grid.columns[name]
         found = categories(cells, match_case=name in self._roles.match_case)
         asked_for = name in self._kept or name in self._nominal
-        # The audit has the better message for a column of ids.
+        # A column that may hold ids is left to the audit, whose message is more helpful.
         may_be_ids = not asked_for and len(found.values) * _MOST_ROWS_OF_AN_ID >= len(self._grid)
         if len(found.values) > limits.CATEGORIES and not may_be_ids:
             raise Problem(
@@ -116,7 +116,7 @@ def _holds_numbers(cells: Cells) -> bool:
 def _is_free_text(cells: Cells) -> bool:
     """Phrases that seldom repeat. Short unique values are left for the audit, which looks for ids."""
     texts = cells.texts[:_TEXTS_EXAMINED]
-    # Scripts without spaces say as much in a few characters.
+    # Chinese and Japanese have no spaces, so every three of their characters count as a word.
     words = [text.count(" ") + 1 + (len(text.encode()) - len(text)) // 6 for text in texts]
     if np.mean(words) < 2.5 and np.mean(list(map(len, texts))) <= 64:
         return False

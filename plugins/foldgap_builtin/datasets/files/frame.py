@@ -16,7 +16,7 @@ from foldgap_builtin.datasets.files.grid import Grid
 from foldgap_builtin.datasets.files.options import FileFormat
 
 
-def read_parquet(path: Path, layout: FileFormat) -> Grid:
+def read_parquet(path: Path, file_format: FileFormat) -> Grid:
     if find_spec("pyarrow") is None:
         raise Problem('Parquet files need pyarrow; run pip install "foldgap[parquet]"', parameter="path")
     from pyarrow import ArrowException, parquet
@@ -27,19 +27,21 @@ def read_parquet(path: Path, layout: FileFormat) -> Grid:
         frame = parquet.read_table(path).to_pandas(integer_object_nulls=True)
     except (ArrowException, OSError) as error:
         raise Problem(f"{path.name} cannot be read as Parquet ({error}); save it again", parameter="path") from None
-    return read_frame(frame, layout, source=path.name)
+    return read_frame(frame, file_format, source=path.name)
 
 
-def read_frame(frame: Any, layout: FileFormat, source: str = "the DataFrame") -> Grid:
+def read_frame(frame: Any, file_format: FileFormat, source: str = "the DataFrame") -> Grid:
     limits.enforce_shape(source, *frame.shape)
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index([name for name in frame.index.names if name not in (None, *frame.columns)])
     names = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
-    if layout.columns is not None:
-        if len(layout.columns) != len(names):
-            message = f"{len(layout.columns)} names are given, but {source} has {len(names)} columns; name every column"
+    if file_format.columns is not None:
+        if len(file_format.columns) != len(names):
+            message = (
+                f"{len(file_format.columns)} names are given, but {source} has {len(names)} columns; name every column"
+            )
             raise Problem(message, parameter="columns")
-        names = list(layout.columns)
+        names = list(file_format.columns)
     return Grid.of(source, names, [_cells(series) for _, series in frame.items()], np.arange(1, len(frame) + 1))
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-import foldgap
-from foldgap import Ints
+from foldgap import Ints, suggest
 from foldgap_builtin.datasets.files.cell_text import key_of, quoted, tidy
 from foldgap_builtin.datasets.files.cells import Cells, Mask
 
@@ -47,10 +47,6 @@ class Grid:
     def __len__(self) -> int:
         return len(self.row_numbers)
 
-    @property
-    def rows_read(self) -> int:
-        return len(self) + sum(self.dropped.values())
-
     @cached_property
     def _by_key(self) -> dict[str, str]:
         return {key_of(name): name for name in reversed(list(self.columns))}
@@ -60,7 +56,7 @@ class Grid:
         return tidy(name) if tidy(name) in self.columns else self._by_key.get(key_of(name))
 
     def lacks(self, name: str) -> str:
-        return f"{self.sources[0]} has no column {quoted(name)}; {foldgap.suggest(name, self.columns)}"
+        return f"{self.sources[0]} has no column {quoted(name)}; {suggest(name, self.columns)}"
 
     def where(self, row: int) -> str:
         return f"{self.sources[int(self.external[row])]}, row {self.row_numbers[row]}"
@@ -105,15 +101,12 @@ class Grid:
                 for name, cells in self.columns.items()
             },
             row_numbers=np.concatenate([self.row_numbers, test.row_numbers]),
-            places=np.concatenate([self.places, test.places + self.rows_read]),
+            places=np.concatenate([self.places, test.places + len(self) + sum(self.dropped.values())]),
             external=np.arange(len(self) + len(test)) >= len(self),
             short=np.concatenate([self.short, test.short]),
             semicolons=self.semicolons or test.semicolons,
             encodings={**self.encodings, **test.encodings},
-            dropped={
-                reason: self.dropped.get(reason, 0) + test.dropped.get(reason, 0)
-                for reason in {**self.dropped, **test.dropped}
-            },
+            dropped=dict(Counter(self.dropped) + Counter(test.dropped)),
         )
 
 

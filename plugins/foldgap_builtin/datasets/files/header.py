@@ -28,7 +28,7 @@ def header_with(landmark: str, rows: Rows) -> Header | None:
     width = filled(rows[found])
     fuller = [place for place in range(found + 1, len(rows)) if filled(rows[place]) > width]
     later = [place for place in fuller if _place_of(wanted, rows[place]) is not None]
-    # If several fuller rows have the name, it is one of the column's values, as with "relapse".
+    # One wider row with the name is the real header. In several, it is a value, as in a column called "relapse".
     if len(later) == 1 and not _has_number(rows[later[0]]):
         found = later[0]
     names = list(rows[found])
@@ -55,7 +55,7 @@ def given_header(source: str, names: Sequence[str], rows: Rows) -> Header:
             f"{len(names)} names are given, but the rows of {source} have {width} cells; name every column",
             parameter="columns",
         )
-    # An earlier row that is mostly filled, and with numbers, is a faulty data row and no title.
+    # An earlier row that is mostly filled, and with numbers, is a faulty data row, not a title.
     for place, row in enumerate(rows[:start]):
         if filled(row) > max(2, len(names) / 2) and _has_number(row):
             return Header(list(names), place)

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-import foldgap
-from foldgap import Ints, Problem
+from foldgap import Ints, PositiveUnknown, Problem, suggest
 from foldgap_builtin.datasets.files import limits
 from foldgap_builtin.datasets.files.categories import categories
 from foldgap_builtin.datasets.files.cell_text import NO_LABEL, key, key_of, quoted, spell
@@ -27,7 +26,7 @@ class Labels(NamedTuple):
 
 
 def with_labels_only(grid: Grid, target: str, roles: Roles) -> Grid:
-    """The text NA is no label, unless it is one of just two, or the suite or the file declares the column nominal."""
+    """Drops unlabelled rows. NA counts as a label only if it is one of just two, or the column is declared nominal."""
     cells = grid.columns[target]
     if not (cells.declared or target in roles.nominal):
         known = cells.blanking(NO_LABEL)
@@ -70,7 +69,7 @@ def _positive(grid: Grid, target: str, values: Sequence[str], codes: Ints, wante
             return plain
         first, second = map(quoted, values)
         place, reason = _likeliest_positive(values, codes, grid.columns[target].declared)
-        raise foldgap.PositiveUnknown(
+        raise PositiveUnknown(
             f"say which label of {quoted(target)} is the one to detect: positive = {first} or positive = {second}",
             guess=values[place],
             why=f"Chosen because {reason}; check it. It decides which class recall and precision are about.",
@@ -78,7 +77,7 @@ def _positive(grid: Grid, target: str, values: Sequence[str], codes: Ints, wante
     if isinstance(wanted, bool) and plain is not None:
         return plain if wanted else 1 - plain
     if key_of(wanted) not in keys:
-        advice = foldgap.suggest(spell(wanted), values)
+        advice = suggest(spell(wanted), values)
         labels = "" if advice.startswith("choose") else f" (its labels are {_listing(values, codes)})"
         message = f"column {quoted(target)} has no label {quoted(spell(wanted))}{labels}; {advice}"
         raise Problem(message, parameter="positive")

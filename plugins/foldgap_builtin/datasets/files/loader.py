@@ -16,7 +16,7 @@ from foldgap_builtin.datasets.files.survival import check_survival, check_values
 
 
 def load(
-    source: Path | Frame, layout: FileFormat, roles: Roles, test: Path | Frame | None, test_sheet: str | int | None
+    source: Path | Frame, file_format: FileFormat, roles: Roles, test: Path | Frame | None, test_sheet: str | int | None
 ) -> Dataset:
     if roles.survival is not None:
         if roles.target is not None:
@@ -27,12 +27,12 @@ def load(
     if test_sheet is not None and test is None:
         test = source
     verbatim = [name for name in (roles.target, roles.site, *roles.nominal) if name]
-    layout = replace(layout, landmark=landmark(roles), verbatim=verbatim, decimal=roles.decimal)
-    grid = _patients(source, layout)
+    file_format = replace(file_format, landmark=landmark(roles), verbatim=verbatim, decimal=roles.decimal)
+    grid = _patients(source, file_format)
     problems = Problems()
     roles = resolve(grid, roles, problems)
     if test is not None:
-        test_grid = _patients(test, replace(layout, sheet=test_sheet, sheet_parameter="test_sheet"))
+        test_grid = _patients(test, replace(file_format, sheet=test_sheet, sheet_parameter="test_sheet"))
         grid = _joined(grid, test_grid, roles, problems)
     if roles.survival is not None:
         with problems.collecting():
@@ -42,9 +42,9 @@ def load(
     return replace(dataset, blanked=patients_with_missing(grid, roles))
 
 
-def _patients(source: Path | Frame, layout: FileFormat) -> Grid:
-    grid = read(source, layout)
-    if (found := grid.find(layout.landmark)) is None:
+def _patients(source: Path | Frame, file_format: FileFormat) -> Grid:
+    grid = read(source, file_format)
+    if (found := grid.find(file_format.landmark)) is None:
         return grid
     grid = without_clutter(grid, found)
     refuse_empty(grid)

@@ -86,7 +86,7 @@ class NumberReader:
         point, comma = cells.readings
         written = {"." if below else "," for below in set((np.abs(point) < np.abs(comma))[ambiguous].tolist())}
         marks = own or self._marks_of_file() or (written & {"."} if not self._grid.semicolons else set())
-        # Beside 950, and with no other decimals in its column, 1.234 looks like thousands whatever the rest says.
+        # In a column that also has values such as 950, 1.234 may mean 1234, whatever mark the other columns use.
         has_hundreds = ((point == comma) & (np.abs(point) >= 100) & (np.abs(point) < 1000)).any()
         if len(marks) == 1 and len(written) == 1 and not (has_hundreds and marks == written):
             return next(iter(marks))

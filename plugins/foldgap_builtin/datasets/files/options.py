@@ -1,7 +1,7 @@
-"""What a suite can say about a file. Components import this module, so it stays light."""
+"""What a suite can say about a file. Every command imports this module, so it imports no reader."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import ConfigDict, Field, with_config
@@ -77,9 +77,10 @@ class Roles:
     accept: Sequence[str] = ()
 
     @classmethod
-    def written(cls, **parameters: Any) -> Self:
-        """From a component's parameters, where None stands for one that the suite does not set."""
-        return cls(**{name: value for name, value in parameters.items() if value is not None})
+    def among(cls, parameters: Mapping[str, Any]) -> Self:
+        """From those of a component's parameters that are roles. None stands for one that the suite does not set."""
+        given = {each.name: parameters.get(each.name) for each in fields(cls)}
+        return cls(**{name: value for name, value in given.items() if value is not None})
 
 
 def listed(values: Values) -> list[Value]:

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-import foldgap
-from foldgap import Problem
+from foldgap import Problem, suggest
 from foldgap_builtin.datasets.files.categories import categories
 from foldgap_builtin.datasets.files.cell_text import NO_LABEL, quoted, spell
 from foldgap_builtin.datasets.files.cells import Cells, Mask
@@ -18,7 +17,7 @@ _HORIZON = 60.0
 
 
 def check_survival(survival: Survival) -> None:
-    """What can be told without the file."""
+    """Finds the mistakes in `survival` that show without reading the file."""
     problems = Problems()
     if "months" not in survival:
         problems.add('name the column of survival time, as in months = "Survival Months"', "survival")
@@ -40,7 +39,7 @@ def check_values(grid: Grid, survival: Survival) -> None:
             cells = grid.columns[name]
             for value in listed(survival[values]):  # type: ignore[literal-required]
                 if not cells.holds([value]).any():
-                    advice = foldgap.suggest(spell(value), categories(cells).values)
+                    advice = suggest(spell(value), categories(cells).values)
                     problem = f"column {quoted(name)} has no value {quoted(spell(value))}; {advice}"
                     problems.add(problem, f"survival.{values}")
     problems.raise_any()

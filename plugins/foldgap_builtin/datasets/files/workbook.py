@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum
 
-import foldgap
-from foldgap import Problem
+from foldgap import Problem, suggest
 from foldgap_builtin.datasets.files import limits
 from foldgap_builtin.datasets.files.cell_text import key_of, quoted, spell
 from foldgap_builtin.datasets.files.collectors import cells_of_objects
@@ -21,17 +20,17 @@ from foldgap_builtin.datasets.files.options import FileFormat
 _USED_RANGE = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 
 
-def read_workbook(path: Path, layout: FileFormat) -> Grid:
+def read_workbook(path: Path, file_format: FileFormat) -> Grid:
     try:
         _enforce_limits(path)
         # Opened as a stream, its format is told from its content and not from its name.
         with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
-            loaded = {name: _sheet(book, name) for name in _candidates(path.name, book, layout)}
+            loaded = {name: _sheet(book, name) for name in _candidates(path.name, book, file_format)}
     except (CalamineError, zipfile.BadZipFile) as error:
         message = f"{path.name} cannot be read as a workbook ({error}); save it again, without a password"
         raise Problem(message, parameter="path") from None
     tops = {name: _top(sheet) for name, (sheet, _) in loaded.items() if sheet.height}
-    name, header = _choose(path.name, {name: top for name, top in tops.items() if any(map(any, top))}, layout)
+    name, header = _choose(path.name, {name: top for name, top in tops.items() if any(map(any, top))}, file_format)
     sheet, merges = loaded[name]
     rows = sheet.to_python(skip_empty_area=False)
     width = len(rows[0])
@@ -63,17 +62,17 @@ def _enforce_limits(path: Path) -> None:
                     limits.enforce(f"a sheet of {path.name}", width * int(used[2]), "cells", limits.SHEET_CELLS, remedy)
 
 
-def _candidates(source: str, book: CalamineWorkbook, layout: FileFormat) -> list[str]:
+def _candidates(source: str, book: CalamineWorkbook, file_format: FileFormat) -> list[str]:
     names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    if layout.sheet is None:
+    if file_format.sheet is None:
         return names
-    if isinstance(layout.sheet, int) and 1 <= layout.sheet <= len(names):
-        return [names[layout.sheet - 1]]
-    if named := [name for name in names if key_of(name) == key_of(layout.sheet)]:
+    if isinstance(file_format.sheet, int) and 1 <= file_format.sheet <= len(names):
+        return [names[file_format.sheet - 1]]
+    if named := [name for name in names if key_of(name) == key_of(file_format.sheet)]:
         return named[:1]
-    wrong = str(layout.sheet)
-    message = f"{source} has no sheet {quoted(wrong)}; {foldgap.suggest(wrong, names)}"
-    raise Problem(message, parameter=layout.sheet_parameter)
+    wrong = str(file_format.sheet)
+    message = f"{source} has no sheet {quoted(wrong)}; {suggest(wrong, names)}"
+    raise Problem(message, parameter=file_format.sheet_parameter)
 
 
 def _sheet(book: CalamineWorkbook, name: str) -> tuple[Any, list[Any]]:
@@ -91,22 +90,22 @@ def _top(sheet: Any) -> Rows:
     return [[spell(cell) for cell in islice(row, sheet.start[1], None)] for row in rows]
 
 
-def _choose(source: str, tops: dict[str, Rows], layout: FileFormat) -> tuple[str, Header]:
+def _choose(source: str, tops: dict[str, Rows], file_format: FileFormat) -> tuple[str, Header]:
     if not tops:
         raise Problem(f"{source} is empty", parameter="path")
-    if layout.columns is not None:
-        found = {name: given_header(source, layout.columns, top) for name, top in islice(tops.items(), 1)}
+    if file_format.columns is not None:
+        found = {name: given_header(source, file_format.columns, top) for name, top in islice(tops.items(), 1)}
         rivals = list(tops)
     else:
-        found = {name: header for name, top in tops.items() if (header := header_with(layout.landmark, top))}
+        found = {name: header for name, top in tops.items() if (header := header_with(file_format.landmark, top))}
         # A codebook also mentions the column, but in a row of two or three cells.
         widest = max((len(header.names) for header in found.values()), default=0)
         rivals = [name for name, header in found.items() if len(header.names) > min(3, widest / 2)]
     if len(rivals) > 1:
         raise Problem(
             f"{source} has several sheets that could hold the data ({', '.join(map(quoted, rivals))}); "
-            f"name one, as in {layout.sheet_parameter} = {quoted(rivals[0])}",
-            parameter=layout.sheet_parameter,
+            f"name one, as in {file_format.sheet_parameter} = {quoted(rivals[0])}",
+            parameter=file_format.sheet_parameter,
         )
     if rivals:
         return rivals[0], found[rivals[0]]

@@ -46,8 +46,7 @@ def seer(
     """
     from foldgap_builtin.datasets.seer.records import load_seer
 
-    columns = {"id": id, "site": site, "time": time, "drop": drop, "keep": keep, "nominal": nominal, "numeric": numeric}
-    roles = Roles.written(survival=survival, missing=unknown, accept=accept, **columns)
+    roles = Roles.among(locals() | {"missing": unknown})
     return load_seer(
         path, roles, clean=clean, layout=layout or {}, surgery_codes=surgery_codes or {}, encoding=encoding
     )

@@ -42,12 +42,15 @@ def read_export(path: Path, encoding: str | None, months: str) -> source.Source:
     dictionary = configparser.ConfigParser(interpolation=None, strict=False, delimiters="=", allow_no_value=True)
     if found := beside(path, ".dic"):
         _read_dictionary(dictionary, found, encoding)
-    options = {name: (value or "").strip('"') for name, value in _section(dictionary, "Export Options").items()}
+    written = dictionary.items("Export Options") if "Export Options" in dictionary else []
+    options = {name: (value or "").strip('"') for name, value in written}
     names = _variable_names(dictionary)
     headerless = options.get("variable names included", "").lower() == "false"
     separator = _DELIMITERS.get(options.get("field delimiter", "").lower())
-    layout = FileFormat(landmark=months, columns=names if headerless else None, separator=separator, encoding=encoding)
-    grid = read_delimited(path, layout)
+    file_format = FileFormat(
+        landmark=months, columns=names if headerless else None, separator=separator, encoding=encoding
+    )
+    grid = read_delimited(path, file_format)
     as_codes = options.get("variable format", "").lower().startswith("numeric")
     if as_codes:
         grid = _with_labels(grid, dictionary)
@@ -69,10 +72,6 @@ def _read_dictionary(dictionary: configparser.ConfigParser, path: Path, encoding
             dictionary.read_file(map(str.strip, text))
         except configparser.Error:
             raise Problem(f"{path.name} is not a SEER*Stat dictionary; export it again", parameter="path") from None
-
-
-def _section(dictionary: configparser.ConfigParser, name: str) -> Mapping[str, str]:
-    return dictionary[name] if dictionary.has_section(name) else {}
 
 
 def _variable_names(dictionary: configparser.ConfigParser) -> list[str] | None:

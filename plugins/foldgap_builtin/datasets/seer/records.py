@@ -78,7 +78,7 @@ def _data_file(path: Path) -> Path:
 
 
 def _is_export(path: Path) -> bool:
-    """A fixed-width record holds only letters, digits and spaces."""
+    """An export has a dictionary or separators; a fixed-width record holds only letters, digits and spaces."""
     with path.open("rb") as data:
         return bool(export.beside(path, ".dic") or set(data.read(4096)) & set(b'\t,;"'))
 

@@ -1,19 +1,14 @@
 """Association rules that end in a class."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import numpy as np
-from pydantic import Field
 
 import foldgap
 from foldgap import Column, Ints, Prediction, Table
-from foldgap_builtin.learners.rules.miner import Miner, Rule, most_gained
+from foldgap_builtin.learners.rules.miner import Algorithm, Miner, Rule, most_gained
 from foldgap_builtin.parameters import takes_parameters_of
-
-Algorithm = Annotated[
-    Literal["apriori", "fp_growth"], Field(description="How itemsets are mined. Both find the same ones.")
-]
 
 ON_RAW_DATA = {"nominal": True, "missing": True, "preload": ("pandas", "mlxtend", f"{__name__}.itemsets")}
 

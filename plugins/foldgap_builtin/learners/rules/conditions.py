@@ -60,7 +60,7 @@ def _equal_frequency_cuts(cells: Floats, bins: int) -> Floats:
 
 
 def _association(counts: Ints) -> float:
-    """The log-likelihood gained, less the degrees of freedom (Akaike), so that many values earn nothing."""
+    """The log-likelihood gained, less the degrees of freedom (Akaike), so that having many values is no advantage."""
     from scipy.special import xlogy
 
     by_value, by_class, rows = counts.sum(axis=1), counts.sum(axis=0), counts.sum()

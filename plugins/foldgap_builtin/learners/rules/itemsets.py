@@ -3,7 +3,6 @@
 import warnings
 from collections import Counter
 from math import comb
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -15,12 +14,11 @@ from foldgap import Problem
 with warnings.catch_warnings():
     from mlxtend.frequent_patterns import apriori, fpgrowth
 
-Algorithm = Literal["apriori", "fp_growth"]
 Itemset = tuple[int, ...]
 
 
 def frequent_itemsets(
-    items: NDArray[np.bool_], least_rows: int, *, max_length: int, algorithm: Algorithm, limit: int
+    items: NDArray[np.bool_], least_rows: int, *, max_length: int, algorithm: str, limit: int
 ) -> list[Itemset]:
     """The sets of columns of `items` that are all true in at least `least_rows` rows, in sorted order."""
     frequent = np.flatnonzero(items.sum(axis=0) >= least_rows).tolist()
@@ -34,7 +32,7 @@ def frequent_itemsets(
     return [tuple(frequent[at] for at in itemset) for itemset in _mine(frame, support, max_length, algorithm)]
 
 
-def _mine(frame: pd.DataFrame, support: float, max_length: int, algorithm: Algorithm) -> list[Itemset]:
+def _mine(frame: pd.DataFrame, support: float, max_length: int, algorithm: str) -> list[Itemset]:
     if algorithm == "apriori":
         found = apriori(frame, min_support=support, max_len=max_length, low_memory=True)
     else:
@@ -43,7 +41,7 @@ def _mine(frame: pd.DataFrame, support: float, max_length: int, algorithm: Algor
 
 
 def _refuse_runaway_growth(frame: pd.DataFrame, support: float, max_length: int, limit: int) -> None:
-    """mlxtend cannot be stopped midway, but each level bounds the next: a longer set joins two with one prefix."""
+    """mlxtend cannot be stopped midway, so each length's count is bounded first, from the sets one item shorter."""
     for length in range(1, max_length):
         itemsets = _mine(frame, support, length, "apriori")
         siblings = Counter(itemset[:-1] for itemset in itemsets if len(itemset) == length)

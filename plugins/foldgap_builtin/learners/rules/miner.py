@@ -12,6 +12,9 @@ from foldgap import Column, Floats, Ints, Table
 from foldgap_builtin.blocks import in_blocks
 from foldgap_builtin.learners.rules.conditions import Condition, frequent_conditions
 
+Algorithm = Annotated[
+    Literal["apriori", "fp_growth"], Field(description="How itemsets are mined. Both find the same ones.")
+]
 Bits = NDArray[np.uint64]
 """Sets of rows, 64 rows to a word."""
 
@@ -34,7 +37,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class Miner:
-    algorithm: Literal["apriori", "fp_growth"]
+    algorithm: Algorithm
     _: KW_ONLY
     support: Annotated[
         float, Field(gt=0, le=1, description="Least share of its class's rows that a rule covers; at least two rows.")
@@ -52,13 +55,13 @@ class Miner:
     ] = 100_000
 
     def rules(self, table: Table) -> list[Rule]:
-        """By confidence, then rows, then brevity. Each is right on a row that none before it covers, as in CBA."""
+        """Most confident first, then largest, then shortest. As in CBA, each is right on a row not yet covered."""
         # Rounding first keeps 0.1 * 30 from becoming 4 rows.
         least_rows = np.maximum(2, np.ceil(np.round(self.support * table.class_counts, 9))).astype(np.intp)
         conditions = frequent_conditions(table, self.bins, self.max_columns, least_rows)
         if not conditions:
             return []
-        # A last item that every row has pads short itemsets to one length.
+        # One more item, true in every row, pads the shorter itemsets so that all fit in one array.
         items = np.array([*(condition.holds(table.X) for condition in conditions), np.ones(len(table), dtype=bool)])
         item_bits, class_bits = _packed(items), _packed(table.y == np.arange(len(table.classes))[:, None])
         itemsets, counts = map(np.concatenate, zip(*self._strong(table, items, least_rows), strict=True))

@@ -16,7 +16,7 @@ FLOATS = types.Array(types.float64, 1, "C", readonly=True)
 MATRIX = types.Array(types.float64, 2, "C", readonly=True)
 INT, FLOAT, BOOL = types.int64, types.float64, types.boolean
 
-# numba watches only an entry point's own file, and would go on using an old copy of a helper from another.
+# numba's cache misses changes to a helper in another file, so each cached name carries a checksum of them all.
 _SOURCES = crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
 # Wrappers that nothing calls would only lengthen the compilation.

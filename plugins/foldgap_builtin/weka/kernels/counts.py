@@ -34,16 +34,6 @@ def total(weights: Floats) -> float:
 
 
 @helper
-def heaviest(weights: Floats) -> int:
-    """The first place of the greatest weight."""
-    best = 0
-    for place in range(1, len(weights)):
-        if weights[place] > weights[best]:
-            best = place
-    return best
-
-
-@helper
 def entropy(table: Floats) -> float:
     """Bits of the class that remain once the branch is known, for a table of branches by classes."""
     nats = weight = 0.0

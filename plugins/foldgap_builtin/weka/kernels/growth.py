@@ -6,7 +6,7 @@ import numpy as np
 
 from foldgap import Floats, Ints
 from foldgap_builtin.weka.kernels.compiler import FLOAT, TRAINING, Training, entry, helper
-from foldgap_builtin.weka.kernels.counts import MISSING, TOLERANCE, code_of, heaviest, total
+from foldgap_builtin.weka.kernels.counts import MISSING, TOLERANCE, code_of, total
 from foldgap_builtin.weka.kernels.routes import (
     LEAF,
     Nodes,
@@ -48,7 +48,7 @@ def _ranked(training: Training) -> tuple[Ints, Floats, Ints]:
 
 @helper
 def _typical_columns(training: Training) -> Ints:
-    """1 for the columns whose gains make up the mean that a test must reach."""
+    """1 for each column that counts towards the mean gain: those without too many values, or else all."""
     typical = np.zeros(len(training.cells), np.int64)
     limit, found = _MANY_VALUES * total(training.weights) - TOLERANCE, 0
     for column in range(len(typical)):
@@ -75,18 +75,8 @@ def _chosen_column(gains: Floats, ratios: Floats, typical: Ints) -> int:
 
 
 @helper
-def _highest_level(levels: Floats, midpoint: float) -> float:
-    """The largest training value that is not above the midpoint."""
-    low, high = 0, len(levels)
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if levels[middle] <= midpoint else (low, middle)
-    return levels[low]
-
-
-@helper
 def _relabel(y: Ints, rows: Ints, by_class: Floats, labels: Ints) -> int:
-    """Numbers only the classes that a node holds, as deep nodes hold few of many, and returns how many they are."""
+    """Renumbers the node's classes from 0 and returns their count. Deep nodes hold few, so their loops get short."""
     numbers, count = np.empty(len(by_class), np.int64), 0
     for label in range(len(by_class)):
         numbers[label] = count
@@ -129,7 +119,7 @@ def grow(training: Training, min_leaf: float) -> Nodes:
         rows, weights = arriving(visit)
         by_class = class_weights(training, rows, weights)
         weight = total(by_class)
-        errors = weight - by_class[heaviest(by_class)]
+        errors = weight - by_class.max()
         best = LEAF
         if errors >= TOLERANCE and weight >= 2 * min_leaf - TOLERANCE:
             classes = _relabel(training.y, rows, by_class, labels)
@@ -148,7 +138,9 @@ def grow(training: Training, min_leaf: float) -> Nodes:
         threshold, first = 0.0, len(nodes)
         if best != LEAF:
             if not value_counts[best]:
-                threshold = _highest_level(levels[best][: level_counts[best]], midpoints[best])
+                # As in C4.5, the threshold is the largest training value that is not above the midpoint.
+                values = levels[best][: level_counts[best]]
+                threshold = values[np.searchsorted(values, midpoints[best], side="right") - 1]
             for _ in range(branch_count(value_counts[best])):
                 nodes.append(empty_leaf)
             visit_branches(pending, training.cells[best], value_counts[best], threshold, first, rows, weights)

@@ -53,15 +53,6 @@ def _dot(X: Floats, row: int, Y: Floats, other: int) -> float:
 
 
 @helper
-def _transposed(X: Floats, rows: int) -> Floats:
-    result = np.empty((X.shape[1], rows))
-    for row in range(rows):
-        for column in range(X.shape[1]):
-            result[column, row] = X[row, column]
-    return result
-
-
-@helper
 def _multiply_with_all(products: Floats, by_column: Floats, row: int) -> None:
     for other in range(len(products)):
         products[row, other] = 0.0
@@ -122,7 +113,7 @@ def separating_plane(X: Floats, signs: Floats, limits: Floats, tolerance: float)
     is_free, free, free_count = np.zeros(rows, np.bool_), np.empty(rows, np.int64), np.int64(0)
     caching = rows <= min(_MOST_ROWS_CACHED, _CACHED_ROWS_PER_COLUMN * columns)
     products, cached = np.empty((rows if caching else 2, rows)), np.zeros(rows, np.bool_)
-    by_column = _transposed(X, rows if caching else 0)
+    by_column = X[: rows if caching else 0].T.copy()
     extremes = _Extremes(rows, math.inf, rows, -math.inf)
     for row in range(rows - 1, -1, -1):
         errors[row] = -signs[row]

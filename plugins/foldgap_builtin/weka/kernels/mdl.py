@@ -6,16 +6,7 @@ import numpy as np
 
 from foldgap import Floats, Ints
 from foldgap_builtin.weka.kernels.compiler import BOOL, TRAINING, Training, entry, helper
-from foldgap_builtin.weka.kernels.counts import (
-    LOG_2,
-    MISSING,
-    TOLERANCE,
-    best_cut,
-    entropy,
-    levels_of,
-    merged,
-    total,
-)
+from foldgap_builtin.weka.kernels.counts import LOG_2, MISSING, TOLERANCE, best_cut, entropy, levels_of, merged, total
 
 
 @helper
@@ -62,7 +53,7 @@ def _bin_ends(table: Floats, better_encoding: bool) -> list[int]:
 @entry(TRAINING, BOOL)
 def mdl_cuts(training: Training, better_encoding: bool) -> tuple[list[float], Ints]:
     """The cuts of all numeric columns in one list, and how many each column has."""
-    cuts = [0.0 for _ in range(0)]
+    cuts = [0.0 for _ in range(0)]  # An empty list whose type numba can infer.
     counts = np.zeros(len(training.cells), np.int64)
     for column in range(len(counts)):
         if not training.value_counts[column]:
@@ -75,12 +66,12 @@ def mdl_cuts(training: Training, better_encoding: bool) -> tuple[list[float], In
 
 
 @helper
-def _contingency(training: Training, column: int, better_encoding: bool) -> Floats:
+def _contingency(training: Training, column: int) -> Floats:
     """Values or bins by classes, with missing cells spread over the lines in proportion to their totals."""
     _, levels = levels_of(training, column)
     table = levels[:MISSING]
     if not training.value_counts[column]:
-        ends = _bin_ends(table, better_encoding)
+        ends = _bin_ends(table, np.True_)  # Weka's column scores always use the better encoding.
         table = np.zeros((len(ends), training.class_count))
         line = 0
         for level in range(len(levels) - 1):
@@ -110,12 +101,12 @@ def _chi_squared(table: Floats) -> float:
     return result
 
 
-@entry(TRAINING, BOOL, BOOL)
-def relevance(training: Training, better_encoding: bool, chi_squared: bool) -> Floats:
+@entry(TRAINING, BOOL)
+def relevance(training: Training, chi_squared: bool) -> Floats:
     """Each column's information gain in bits, or its chi-squared statistic."""
     scores = np.zeros(len(training.cells))
     for column in range(len(scores)):
-        table = _contingency(training, column, better_encoding)
+        table = _contingency(training, column)
         if len(table) > 1:
             scores[column] = _chi_squared(table) if chi_squared else entropy(merged(table)) - entropy(table)
     return scores

@@ -6,7 +6,7 @@ import numpy as np
 
 from foldgap import Floats
 from foldgap_builtin.weka.kernels.compiler import FLOAT, TRAINING, Training, entry, helper
-from foldgap_builtin.weka.kernels.counts import MISSING, best_cut, entropy, heaviest, levels_of, merged
+from foldgap_builtin.weka.kernels.counts import MISSING, best_cut, entropy, levels_of, merged
 
 NO_COLUMN = -1
 
@@ -50,8 +50,8 @@ def _merge_buckets(table: Floats, tops: Floats, count: int, min_bucket: float) -
     """Joins, in place, each bucket to the next if they favour one class or it is too small. Returns how many remain."""
     last = 0
     for bucket in range(1, count):
-        favoured = heaviest(table[last])
-        joins = favoured == heaviest(table[bucket]) or table[last, favoured] < min_bucket
+        favoured = np.argmax(table[last])
+        joins = favoured == np.argmax(table[bucket]) or table[last, favoured] < min_bucket
         last += not joins
         tops[last] = tops[bucket]
         for label in range(table.shape[1]):
@@ -71,9 +71,9 @@ def best_rule(training: Training, min_bucket: float) -> tuple[int, Floats]:
                 tops[level] = (tops[level] + tops[level + 1]) / 2
             count = _merge_buckets(table, tops, count, min_bucket)
             count = _merge_buckets(table, tops, count, 0.0)
-        correct = table[MISSING, heaviest(table[MISSING])]
+        correct = table[MISSING].max()
         for bucket in range(count):
-            correct += table[bucket, heaviest(table[bucket])]
+            correct += table[bucket].max()
         if correct > most:
             best, best_cuts, most = column, tops[: max(count - 1, 0)], correct
     return best, best_cuts

@@ -6,7 +6,7 @@ import numpy as np
 
 from foldgap import Floats
 from foldgap_builtin.weka.kernels.compiler import BOOL, FLOAT, TRAINING, Training, entry, helper
-from foldgap_builtin.weka.kernels.counts import TOLERANCE, heaviest, total
+from foldgap_builtin.weka.kernels.counts import TOLERANCE, total
 from foldgap_builtin.weka.kernels.routes import (
     LEAF,
     TREE,
@@ -40,7 +40,7 @@ def _leaf_estimate(by_class: Floats, confidence: float, z: float) -> float:
     weight = total(by_class)
     if weight < TOLERANCE:
         return 0.0
-    errors = weight - by_class[heaviest(by_class)]
+    errors = weight - by_class.max()
     if errors >= 1:
         return _upper_errors(weight, errors, z)
     # The normal approximation fails below one error, so go in a straight line from the exact bound for none.
@@ -52,7 +52,7 @@ def _leaf_estimate(by_class: Floats, confidence: float, z: float) -> float:
 def _subtree_estimate(
     training: Training, tree: Nodes, start: Visit, mass: Floats, estimates: Floats, confidence: float, z: float
 ) -> float:
-    """For a pruned subtree that is given more rows. A node whose `mass` does not grow keeps its estimate."""
+    """The errors expected of a subtree if it is raised. A node that gets no more rows keeps its estimate."""
     estimate = 0.0
     pending = [start]
     while pending:
@@ -82,7 +82,8 @@ def prune(training: Training, tree: Nodes, confidence: float, z: float, raising:
             by_class = class_weights(training, rows, weights)
             mass[node], estimates[node] = total(by_class), _leaf_estimate(by_class, confidence, z)
             if tree.column[node] != LEAF:
-                pending.append(visit_with(~node, rows, weights))  # The way back, once its branches are pruned.
+                # A negative number marks the second visit, which comes once the branches are pruned.
+                pending.append(visit_with(~node, rows, weights))
                 descend(pending, training, tree, node, rows, weights)
             continue
 

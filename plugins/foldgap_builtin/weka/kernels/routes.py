@@ -47,10 +47,7 @@ def visit_with(node: int, rows: Ints, weights: Floats) -> Visit:
 
 @helper
 def visit_root(training: Training) -> Visit:
-    rows, weights = np.empty(len(training.y), np.int64), np.empty(len(training.y))
-    for row in range(len(rows)):
-        rows[row], weights[row] = row, training.weights[row]
-    return visit_with(np.int64(0), rows, weights)
+    return visit_with(np.int64(0), np.arange(len(training.y)), training.weights.copy())
 
 
 @helper

@@ -34,7 +34,7 @@ def _ratio(gain: float, branch_terms: float, known: float, weight: float) -> flo
 def nominal_test(
     codes: Ints, rows: Ints, labels: Ints, weights: Floats, weight: float, min_leaf: float, table: Floats, classes: int
 ) -> tuple[float, float]:
-    """The gain and gain ratio. `table` is zeroed space, and is left so.
+    """The gain and gain ratio. `table` is scratch space, all zero before and after.
 
     It has a line for each declared value, one for their sum and one for missing cells; a column for each class, and a
     last one for the line's weight.
@@ -70,7 +70,7 @@ def nominal_test(
 
 @helper
 def _sorted_by_rank(keys: Ints, spare: Ints, count: int, level_count: int, starts: Ints) -> Ints:
-    """A radix sort of the first keys, with digits no wider than so many keys repay."""
+    """A radix sort of the first `count` keys. Fewer keys get narrower digits, which need fewer buckets."""
     rank_bits = math.frexp(float(level_count - 1))[1]
     widest = min(math.frexp(float(count))[1] + 1, MOST_DIGIT_BITS)
     passes = -(-rank_bits // widest)

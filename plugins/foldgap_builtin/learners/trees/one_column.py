@@ -76,9 +76,9 @@ class Stump(_OneColumn):
         return [f"{sign} {self._point:.12g}" for sign in ("<=", ">")]
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False)
 class OneRule(_OneColumn):
-    min_bucket: int = 6
+    min_bucket: int
 
     def _search(self, training: Training) -> tuple[int, int]:
         column, self._cuts = best_rule(training, self.min_bucket)

@@ -7,7 +7,7 @@ from pydantic import Field
 import foldgap
 
 
-@foldgap.preprocessor(keeps_order=True, changes_rows=False, uses_labels=False, preload=(f"{__name__}.named_pca",))
+@foldgap.preprocessor(keeps_order=True, changes_rows=False, uses_labels=False, preload=("sklearn.decomposition",))
 def pca(
     context: foldgap.Context,
     *,
@@ -18,6 +18,9 @@ def pca(
     whiten: Annotated[bool, Field(description="Whether each component is scaled to unit variance.")] = False,
 ) -> Any:
     """Principal components. Put `scale` first, unless the columns share a unit."""
-    from foldgap_builtin.preprocessors.projection.named_pca import NamedPCA
+    from sklearn.decomposition import PCA
 
-    return NamedPCA(min(n_components, *context.table.X.shape), whiten=whiten)
+    model = PCA(min(n_components, *context.table.X.shape), whiten=whiten)
+    # Components get names of their own, so that no later step takes one for an original column.
+    model.output_columns = lambda columns: [foldgap.Column(f"PC{at + 1}") for at in range(model.n_components_)]
+    return model

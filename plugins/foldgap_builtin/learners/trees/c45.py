@@ -17,12 +17,12 @@ from foldgap_builtin.weka.kernels.pruning import prune
 from foldgap_builtin.weka.kernels.routes import LEAF
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False)
 class C45(WekaLearner):
-    pruned: bool = True
-    confidence: float = 0.25
-    min_leaf: int = 2
-    subtree_raising: bool = True
+    pruned: bool
+    confidence: float
+    min_leaf: int
+    subtree_raising: bool
 
     def _fit(self, X: Floats, y: Ints, weights: Floats) -> None:
         training = by_column(X, self.value_counts, y, len(self.classes), weights)

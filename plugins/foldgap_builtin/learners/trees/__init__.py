@@ -1,4 +1,4 @@
-"""scikit-learn's decision tree and random forest. Each fit uses one thread."""
+"""Decision trees: scikit-learn's tree and forest, Weka's C4.5, and Weka's two trees of one level."""
 
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 import foldgap
-from foldgap_builtin.parameters import ClassWeight, Depth, LeafSize
+from foldgap_builtin.parameters import WEKA_LEARNER, ClassWeight, Depth, LeafSize
 
 
 @foldgap.learner(missing=True, keeps_order=True, predicts_likeliest=True, preload=("sklearn.tree",))
@@ -78,3 +78,40 @@ def random_forest(
         class_weight=class_weight,
         n_jobs=1,
     )
+
+
+@foldgap.learner(**WEKA_LEARNER, preload=("numba", f"{__name__}.c45"))
+def j48(
+    context: foldgap.Context,
+    *,
+    pruned: Annotated[bool, Field(description="Whether to prune the tree.")] = True,
+    confidence: Annotated[float, Field(gt=0, le=0.5, description="A smaller one prunes more.")] = 0.25,
+    min_leaf: Annotated[int, Field(ge=1, description="Fewest rows in at least two branches of a test.")] = 2,
+    subtree_raising: Annotated[
+        bool, Field(description="Whether pruning may put a branch in its parent's place.")
+    ] = True,
+) -> Any:
+    """A C4.5 decision tree, as Weka's J48: gain ratio, multiway splits and error-based pruning."""
+    from foldgap_builtin.learners.trees.c45 import C45
+
+    return C45(context.table.columns, context.table.classes, pruned, confidence, min_leaf, subtree_raising)
+
+
+@foldgap.learner(**WEKA_LEARNER, preload=("numba", f"{__name__}.one_column"))
+def one_r(
+    context: foldgap.Context,
+    *,
+    min_bucket: Annotated[int, Field(ge=1, description="Fewest rows of its class in a numeric interval.")] = 6,
+) -> Any:
+    """The rule on a single column that gets the most training rows right, as Weka's OneR."""
+    from foldgap_builtin.learners.trees.one_column import OneRule
+
+    return OneRule(context.table.columns, context.table.classes, min_bucket)
+
+
+@foldgap.learner(**WEKA_LEARNER, preload=("numba", f"{__name__}.one_column"))
+def decision_stump(context: foldgap.Context) -> Any:
+    """One two-way test, chosen by entropy, with a third branch for missing cells, as Weka's DecisionStump."""
+    from foldgap_builtin.learners.trees.one_column import Stump
+
+    return Stump(context.table.columns, context.table.classes)

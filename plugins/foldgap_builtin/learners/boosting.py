@@ -1,10 +1,13 @@
 """Gradient-boosted trees, from scikit-learn and from optional libraries. Each fit uses one thread."""
 
-from typing import Annotated, Any
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
 
+import numpy as np
 from pydantic import Field
 
 import foldgap
+from foldgap import Floats, Ints
 from foldgap_builtin.parameters import ClassWeight, Depth, LeafSize
 
 Rounds = Annotated[int, Field(ge=1, le=100_000, description="How many rounds of boosting.")]
@@ -14,11 +17,12 @@ LeafPenalty = Annotated[float, Field(ge=0, description="L2 penalty on the leaves
 RowShare = Annotated[float, Field(gt=0, le=1, description="Share of the rows that each round draws.")]
 ColumnShare = Annotated[float, Field(gt=0, le=1, description="Share of the columns that each tree draws.")]
 
-_ADAPTER = f"{__name__}.adapter"
+_MOST_VALUES = 255
+"""scikit-learn's limit for a nominal column. Past it, the rarest values share one code."""
 _BOOSTER = {"nominal": True, "missing": True, "keeps_order": True, "predicts_likeliest": True}
 
 
-@foldgap.learner(**_BOOSTER, preload=(_ADAPTER, "sklearn.ensemble"))
+@foldgap.learner(**_BOOSTER, preload=("sklearn.ensemble",))
 def gradient_boosting(
     context: foldgap.Context,
     *,
@@ -36,8 +40,6 @@ def gradient_boosting(
     """
     from sklearn.ensemble import HistGradientBoostingClassifier
 
-    from foldgap_builtin.learners.boosting.adapter import BoostedTrees
-
     booster = HistGradientBoostingClassifier(
         max_iter=max_iter,
         learning_rate=learning_rate,
@@ -53,7 +55,7 @@ def gradient_boosting(
     return BoostedTrees(booster, context.table.value_counts)
 
 
-@foldgap.learner(**_BOOSTER, requires={"xgboost": "xgboost"}, preload=(_ADAPTER, "xgboost"))
+@foldgap.learner(**_BOOSTER, requires={"xgboost": "xgboost"}, preload=("xgboost",))
 def xgboost(
     context: foldgap.Context,
     *,
@@ -67,8 +69,6 @@ def xgboost(
 ) -> Any:
     """XGBoost's gradient-boosted trees."""
     from xgboost import XGBClassifier
-
-    from foldgap_builtin.learners.boosting.adapter import BoostedTrees
 
     booster = XGBClassifier(
         n_estimators=n_estimators,
@@ -86,7 +86,7 @@ def xgboost(
     return BoostedTrees(booster, context.table.value_counts)
 
 
-@foldgap.learner(**_BOOSTER, requires={"lightgbm": "lightgbm"}, preload=(_ADAPTER, "lightgbm"))
+@foldgap.learner(**_BOOSTER, requires={"lightgbm": "lightgbm"}, preload=("lightgbm",))
 def lightgbm(
     context: foldgap.Context,
     *,
@@ -101,8 +101,6 @@ def lightgbm(
 ) -> Any:
     """LightGBM's gradient-boosted trees."""
     from lightgbm import LGBMClassifier
-
-    from foldgap_builtin.learners.boosting.adapter import BoostedTrees
 
     booster = LGBMClassifier(
         n_estimators=n_estimators,
@@ -122,3 +120,47 @@ def lightgbm(
     )
     nominal = context.table.nominal.nonzero()[0].tolist()
     return BoostedTrees(booster, context.table.value_counts, {"categorical_feature": nominal})
+
+
+@dataclass
+class BoostedTrees:
+    """Recodes as the libraries require: the classes present from 0, and nominal values by their training frequency."""
+
+    booster: Any
+    value_counts: tuple[int, ...]
+    fit_options: dict[str, Any] | None = None
+
+    def fit(self, X: Floats, y: Ints, sample_weight: Floats | None = None) -> Self:
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        self._codes = {
+            place: _codes_by_frequency(X[:, place], count) for place, count in enumerate(self.value_counts) if count
+        }
+        self._empty = np.isnan(X).all(axis=0)
+        self.booster.fit(self._recoded(X), labels, sample_weight=sample_weight, **(self.fit_options or {}))
+        return self
+
+    def predict_proba(self, X: Floats) -> Floats:
+        # XGBoost's are single precision, and do not quite sum to 1.
+        probabilities = self.booster.predict_proba(self._recoded(X)).astype(np.float64)
+        return probabilities / probabilities.sum(axis=1, keepdims=True)
+
+    def predict(self, X: Floats) -> Ints:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+    def _recoded(self, X: Floats) -> Floats:
+        if not self._codes and not self._empty.any():
+            return X
+        recoded = X.copy()
+        for place, codes in self._codes.items():
+            known = ~np.isnan(X[:, place])
+            recoded[known, place] = codes[X[known, place].astype(np.intp)]
+        # scikit-learn cannot bin a column that has no value at all.
+        recoded[:, self._empty] = 0.0
+        return recoded
+
+
+def _codes_by_frequency(cells: Floats, count: int) -> Floats:
+    """Each value's new code. One that training never saw becomes missing."""
+    frequencies = np.bincount(cells[~np.isnan(cells)].astype(np.intp), minlength=count)
+    ranks = np.argsort(np.argsort(-frequencies, kind="stable"))
+    return np.where(frequencies > 0, np.minimum(ranks, _MOST_VALUES - 1), np.nan)
