@@ -16,8 +16,8 @@ from foldgap.suite import cells
 from foldgap.suite.components import ComponentParser
 from foldgap.suite.model import Chain, Suite
 from foldgap.suite.parameters import SETTINGS, shown
-from foldgap.suite.reading import read_document
 from foldgap.suite.sweeps import combinations, swept_label
+from foldgap.suite.toml_file import read_document
 
 SuiteSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
