@@ -49,10 +49,10 @@ def wdbc():
     return load_breast_cancer(as_frame=True).frame.rename(columns={"target": "outcome"})
 
 
-@pytest.mark.parametrize("data", ["wdbc", "20000 rows"])
-def test_forest(benchmark, data):
+def forest_speed_up(benchmark, frame, rounds):
+    """How many times as fast as the plain peer the fast engine is, once their AUCs are seen to agree."""
     pytest.importorskip("sklearnex")
-    (wdbc() if data == "wdbc" else numeric(20_000, 20)).to_csv("data.csv", index=False)
+    frame.to_csv("data.csv", index=False)
     forest = "RandomForestClassifier(random_state=0)"
     fast_import = "from sklearnex.ensemble import RandomForestClassifier"
     fast, theirs, theirs_fast, plain = race(
@@ -61,14 +61,23 @@ def test_forest(benchmark, data):
         peer(forest, metric="roc_auc"),
         peer(forest, metric="roc_auc", imports=fast_import, name="fast.py"),
         ours('"random_forest"', metric="roc_auc", name="plain.toml"),
-        rounds=3 if data == "wdbc" else 1,
+        rounds=rounds,
     )
     assert best_score() == pytest.approx(float(theirs.output), abs=0.005)
     note(benchmark, fast=fast.seconds, plain=plain.seconds, peer=theirs.seconds, peer_fast=theirs_fast.seconds)
     note(
         benchmark, ratio=theirs.seconds / fast.seconds, auc=best_score(), peer_auc=float(theirs.output), busy=plain.busy
     )
-    assert data == "wdbc" or theirs.seconds / fast.seconds >= 3
+    return theirs.seconds / fast.seconds
+
+
+def test_a_large_forest_is_three_times_as_fast(benchmark):
+    assert forest_speed_up(benchmark, numeric(20_000, 20), rounds=1) >= 3
+
+
+def test_a_small_forest_has_the_peers_auc(benchmark):
+    """Its time is mostly start-up, so it is recorded and has no goal."""
+    forest_speed_up(benchmark, wdbc(), rounds=3)
 
 
 def many_valued(rows):

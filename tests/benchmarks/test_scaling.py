@@ -57,7 +57,7 @@ def test_ten_times_the_rows(benchmark):
 def test_a_whole_paper_keeps_the_cores_busy(benchmark):
     timing = benchmark.pedantic(timed, foldgap_run(ROOT / "suites/basker.toml", "--fresh"))
     note(benchmark, seconds=timing.seconds, busy=timing.busy)
-    assert timing.seconds <= 10 or timing.busy >= 0.85
+    assert timing.busy >= 0.85
 
 
 def test_a_large_file_with_a_cheap_learner(benchmark):

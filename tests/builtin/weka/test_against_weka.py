@@ -29,7 +29,14 @@ LEARNERS = {
     "trees.DecisionStump": (decision_stump, {}),
 }
 
-pytestmark = pytest.mark.skipif(not (shutil.which("javac") and JAR.is_file()), reason="needs a JDK and Weka")
+
+@pytest.fixture(scope="module", autouse=True)
+def java_and_weka():
+    if shutil.which("javac") and JAR.is_file():
+        return
+    if os.environ.get("CI") == "true" and shutil.which("apt-get"):
+        pytest.fail("CI must run this comparison: apt-get install weka default-jdk-headless")
+    pytest.skip("needs a JDK and Weka")
 
 
 def _as_arff(table):
