@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldgap import Context, Floats, Ints, Table
-from foldgap_builtin.learners.j48 import j48
 from foldgap_builtin.learners.rules import rules
+from foldgap_builtin.learners.trees import j48
 from foldgap_builtin.preprocessors.selection import select
 
 MOST_ROWS = 20_000
