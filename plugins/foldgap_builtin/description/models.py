@@ -34,7 +34,9 @@ def thinned(table: Table, rows: int) -> Table:
 
 
 def information_gains(table: Table) -> Floats:
-    return select(Context(table, 0), method="info_gain").fit(table.X, table.y).scores_
+    selector = select(method="info_gain")
+    selector.fit_table(table)
+    return selector.scores_
 
 
 def readable_tree(table: Table, ranking: Ints) -> ReadableTree | None:
