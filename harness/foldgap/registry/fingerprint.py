@@ -5,6 +5,7 @@ from __future__ import annotations
 import platform
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,19 @@ from foldgap.component.spec import Spec
 from foldgap.registry.catalogue import Registry
 from foldgap.registry.habitat import Folders, habitat_of
 from foldgap.registry.imports import LEDGER, Import, stamps_of
+from foldgap.registry.sources import PackageSource
 from foldgap.registry.stamps import Stamp, Stamps, digest_of
 
 _UNDER_EVERY_FIT = ("numpy", "scipy", "sklearn")
-_STAGES_THAT_FIT = ("component", "registry", "plan", "execute")
+_CORE = Path(__file__).parent.parent
+_STAGES_IN_WORKERS = ("component", "registry", "plan", "store", "execute")
+FITTER = "foldgap.execute.fitter"
+"""It makes every fit, so it and all that it imports count towards every stored result."""
+NO_BEARING_ON_FITS = (
+    *("foldgap.component.errors", "foldgap.component.dataset", "foldgap.suite", "foldgap.suite.model"),
+    *("foldgap.registry", "foldgap.registry.fingerprint", "foldgap.registry.stamps"),
+)
+"""The exceptions: messages, bookkeeping, and what a series' key covers by its content."""
 
 
 class Fingerprints:
@@ -29,21 +39,22 @@ class Fingerprints:
         self._stamps = Stamps()
         self._found: dict[tuple[str, Folders], Import] = {}
         self._uses: dict[tuple[str, str, frozenset[str]], dict[str, str]] = {}
+        self._sources: dict[str, PackageSource] = {}
+        self._for_fits: dict[Spec, Mapping[str, str]] = {}
 
     def of_run(self, specs: Iterable[Spec]) -> dict[str, str]:
-        """The runner, these components' plugins, the modules that they declare, and those that a file loads with."""
-        root = Path(__file__).parent.parent
-        found = {
-            "python": ".".join(map(str, sys.version_info[:2])),
-            "foldgap (source)": self._stamps.digest([root / stage for stage in _STAGES_THAT_FIT]),
-            **stamps_of(self._find(module, Folders()) for module in _UNDER_EVERY_FIT),
-        }
+        """All the code that a worker for these components holds, by whole packages. It must match the caller's."""
+        found = {**self._platform, "foldgap (source)": self._stamps.digest([_CORE / at for at in _STAGES_IN_WORKERS])}
         for each in (each for spec in specs for each in spec.walk()):
-            use = each.source, each.component.factory.__module__.partition(".")[0], _declared(each)
+            use = each.source, _package_of(each), _declared(each)
             if use not in self._uses:
                 self._uses[use] = self._of(*use)
             found |= self._uses[use]
         return dict(sorted(found.items()))
+
+    def of_fit(self, specs: Iterable[Spec]) -> list[Mapping[str, str]]:
+        """Only the code that can change what these components predict. A stored fit lasts as long as this does."""
+        return [self._fitter, *(self._for_fit(each) for spec in specs for each in spec.walk())]
 
     def versions(self, specs: Sequence[Spec], imported: Mapping[str, str]) -> dict[str, str]:
         """For the report: the libraries and plugins behind these components, and those that their fits imported."""
@@ -87,6 +98,27 @@ class Fingerprints:
             for module, before, after, stamp in notes.get("imports", ())
         ]
 
+    @cached_property
+    def _platform(self) -> dict[str, str]:
+        libraries = stamps_of(self._find(module, Folders()) for module in _UNDER_EVERY_FIT)
+        return {"python": ".".join(map(str, sys.version_info[:2])), **libraries}
+
+    @cached_property
+    def _fitter(self) -> dict[str, str]:
+        return {**self._platform, "source": PackageSource(_CORE, NO_BEARING_ON_FITS).digest([FITTER])}
+
+    def _for_fit(self, spec: Spec) -> Mapping[str, str]:
+        """A built-in counts by the modules that it rests on. Another plugin counts as a whole."""
+        if spec not in self._for_fits:
+            package = _package_of(spec)
+            found = self._of(spec.source, package, _declared(spec))
+            if spec.is_built_in:
+                if package not in self._sources:
+                    self._sources[package] = PackageSource(self._find(package, Folders()).locations[0])
+                found[f"{package} (source)"] = self._sources[package].digest(home_modules(spec))
+            self._for_fits[spec] = found
+        return self._for_fits[spec]
+
     def _homes(self, specs: Iterable[Spec]) -> list[str]:
         return sorted({self._files[spec.source].home for spec in specs if spec.source in self._files})
 
@@ -102,6 +134,17 @@ class Fingerprints:
         if (module, folders) not in self._found:
             self._found[module, folders] = Import.found(module, folders, self._stamps)
         return self._found[module, folders]
+
+
+def home_modules(spec: Spec) -> set[str]:
+    """Where a component's code begins: its factory, the functions that this was made from, and what it preloads."""
+    factory = spec.component.factory
+    enclosed = [cell.cell_contents for cell in factory.__closure__ or ()]
+    return {*(each.__module__ for each in (factory, *enclosed) if callable(each)), *spec.has("preload")}
+
+
+def _package_of(spec: Spec) -> str:
+    return spec.component.factory.__module__.partition(".")[0]
 
 
 def _declared(spec: Spec) -> frozenset[str]:

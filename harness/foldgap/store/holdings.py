@@ -97,5 +97,5 @@ class Holdings:
 def _series_key(cell: Cell, arm: Arm, seed: int, fingerprints: Fingerprints) -> str:
     """With a repeat and a fold, it fixes the split and every seed."""
     specs = cell.specs
-    content = [cell.dataset.digest, arm.label, seed, [spec.key for spec in specs], fingerprints.of_run(specs)]
+    content = [cell.dataset.digest, arm.label, seed, [spec.key for spec in specs], fingerprints.of_fit(specs)]
     return sha256(json.dumps(content).encode()).hexdigest()[:32]
