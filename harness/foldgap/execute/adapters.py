@@ -124,8 +124,8 @@ class Classifier:
             return Prediction(labels, scores, probabilities)
         follows = self._predicts_likeliest or (_agreement(labels, scores) == 1 and self._agreement_in_training == 1)
         if follows and not probabilities:
-            # At a margin of 0, an SVM says its second class and a linear model its first. Which is which goes by
-            # the classes' names, as if scikit-learn had been given those, so that `positive` plays no part.
+            # At a margin of 0, an SVM predicts its second class and a linear model its first. Count first and second
+            # in the order of the classes' names, so that the choice of `positive` cannot change a prediction.
             by_name = np.array(sorted(self._seen.tolist(), key=table.classes.__getitem__))
             said_second = self._labels(table) == self._seen[-1]
             return Prediction(np.where(tied, by_name[-said_second.astype(int)], labels), scores, probabilities)
@@ -134,7 +134,7 @@ class Classifier:
     def _by_margins_of_several(self, table: Table) -> Prediction:
         """An SVM's label comes from pairwise votes, and now and then differs from its highest score."""
         scores, labels = self._scores(table), self._labels(table)
-        # Three classes make three pairs, so the shape cannot tell.
+        # Scores for pairs of classes show by disagreeing with the labels. With three classes, their shape is the same.
         if _agreement(labels, scores) < 1 and self._agreement_in_training < _LEAST_AGREEMENT:
             raise Problem(f"the highest value of its decision_function is often not the class that it predicts; {_OVR}")
         return Prediction(labels, scores, probabilities=False)

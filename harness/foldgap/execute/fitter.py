@@ -25,7 +25,7 @@ from foldgap.execute.stages import Stage
 from foldgap.execute.turn import Turn, culprit_of, first_line
 from foldgap.plan.splits import Splits, rows_for
 from foldgap.registry.fingerprint import Fingerprints
-from foldgap.store.fits import Failure, StoredFit, row_type
+from foldgap.store.fits import FitFailure, StoredFit, row_type
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Fitter:
                 return FoldCount(item.partition, len(self._split_table(item.partition).splits))
             return self._fit(item.partition, item.fold, item.series)
         except BaseException as error:  # Even sys.exit() in a plugin fails only its own cell.
-            return Failed(item, Failure(_reason_for(error), not isinstance(error, NotApplicable), culprit_of(error)))
+            return Failed(item, FitFailure(_reason_for(error), not isinstance(error, NotApplicable), culprit_of(error)))
 
     def _make_splits(self, partition: Partition) -> _SplitTable:
         validator, seed = self._job.validators[partition.validator], self._job.seed

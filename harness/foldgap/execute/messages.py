@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from foldgap.component.spec import Spec
 from foldgap.plan.model import Arm
-from foldgap.store.fits import Failure, StoredFit
+from foldgap.store.fits import FitFailure, StoredFit
 
 
 class Partition(NamedTuple):
@@ -41,7 +41,7 @@ class FoldCount(NamedTuple):
 
 class Failed(NamedTuple):
     item: Item
-    failure: Failure
+    failure: FitFailure
 
 
 class Undone(NamedTuple):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from foldgap.execute.messages import Failed, Fit, FoldCount, Item, Partition, Report, Undone
-from foldgap.store.fits import Failure
+from foldgap.store.fits import FitFailure
 
 
 class Backend(Protocol):
@@ -40,7 +40,7 @@ class Queue:
 
     def __init__(self, wanted: Iterable[Wanted], dependants: Sequence[Collection[int]]) -> None:
         """`dependants` holds, for each series, the others that are pointless once it has failed."""
-        self.failures: dict[int, Failure] = {}
+        self.failures: dict[int, FitFailure] = {}
         self._waiting = deque(wanted)
         self._dependants = dependants
         self._counting: dict[Partition, Wanted] = {}

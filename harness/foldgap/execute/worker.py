@@ -13,7 +13,7 @@ from foldgap.component.table import Table
 from foldgap.execute.launcher import WorkerProcess
 from foldgap.execute.messages import Failed, Item, Report, Undone
 from foldgap.execute.parcel import Parcel
-from foldgap.store.fits import Failure
+from foldgap.store.fits import FitFailure
 
 _POLL_SECONDS = 0.1
 _MOST_DEATHS_AT_START = 3
@@ -81,7 +81,7 @@ class Worker:
             if self._deaths_at_start == _MOST_DEATHS_AT_START:
                 raise FoldgapError(f"worker processes keep ending before their first fit: {reason}")
             return [Undone(items[self._finished :])]
-        failure = Failed(items[position], Failure(reason, culprit=culprit))
+        failure = Failed(items[position], FitFailure(reason, culprit=culprit))
         return [failure, Undone(items[self._finished : position] + items[position + 1 :])]
 
     def _cause_of_death(self) -> str:

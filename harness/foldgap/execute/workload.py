@@ -9,7 +9,7 @@ from foldgap.execute.messages import Fit, Job, Partition
 from foldgap.execute.scheduler import Backend, Queue, Wanted, drive
 from foldgap.plan.model import POST_SPLIT, Plan
 from foldgap.plan.preflight import Folds
-from foldgap.store.fits import Failure
+from foldgap.store.fits import FitFailure
 from foldgap.store.holdings import Holdings
 
 
@@ -22,7 +22,7 @@ class Workload:
         series = tuple((chains[cell.chain], cell.learner) for cell in cells)
         self.job = Job(plan.suite.seed, plan.suite.validators, series, tuple(chain.steps for chain in chains))
 
-    def fit(self, backend: Backend, folds: Folds, advance: Callable[[int, int], None]) -> dict[str, Failure]:
+    def fit(self, backend: Backend, folds: Folds, advance: Callable[[int, int], None]) -> dict[str, FitFailure]:
         """Adds the fits to the holdings as they come, and returns the failures by the keys of their series.
 
         `advance` is told how many fits are done, and about how many there will be.

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from foldgap.component.spec import Spec
 from foldgap.plan.model import Cell
-from foldgap.store.fits import Failure
+from foldgap.store.fits import FitFailure
 from foldgap.store.record import Unavailable
 
 
@@ -12,7 +12,7 @@ def labels_by_mark(cell: Cell) -> dict[int, str]:
     return {mark: labels[0] for mark, labels in _paths_by_mark(cell).items()}
 
 
-def unavailable(cell: Cell, failure: Failure, *, failed: bool) -> Unavailable:
+def unavailable(cell: Cell, failure: FitFailure, *, failed: bool) -> Unavailable:
     labels = _paths_by_mark(cell).get(failure.culprit)
     if not labels or not failure.is_fault:
         return Unavailable(failure.reason, failed)

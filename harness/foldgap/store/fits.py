@@ -18,7 +18,7 @@ class StoredFit(NamedTuple):
     """One `row_type` record for each test row."""
 
 
-class Failure(NamedTuple):
+class FitFailure(NamedTuple):
     """Why a series could not be fitted. It is not stored, so the next run tries again."""
 
     reason: str

@@ -13,7 +13,7 @@ from foldgap.registry.fingerprint import Fingerprints
 from foldgap.store.assembly import assemble, notes_of
 from foldgap.store.blame import labels_by_mark, unavailable
 from foldgap.store.database import Store
-from foldgap.store.fits import Failure, StoredFit
+from foldgap.store.fits import FitFailure, StoredFit
 from foldgap.store.record import Predictions, Unavailable
 
 _SAVE_EVERY_SECONDS = 0.25
@@ -76,10 +76,10 @@ class Holdings:
             self._store.save(self._unsaved)
             self._unsaved, self._saved_at = [], time.monotonic()
 
-    def outcomes(self, failures: Mapping[str, Failure]) -> dict[tuple[Cell, Arm], Predictions | Unavailable]:
+    def outcomes(self, failures: Mapping[str, FitFailure]) -> dict[tuple[Cell, Arm], Predictions | Unavailable]:
         return {(cell, arm): self._outcome(cell, arm, failures) for cell, arm in self.keys}
 
-    def _outcome(self, cell: Cell, arm: Arm, failures: Mapping[str, Failure]) -> Predictions | Unavailable:
+    def _outcome(self, cell: Cell, arm: Arm, failures: Mapping[str, FitFailure]) -> Predictions | Unavailable:
         for failed_arm in (POST_SPLIT, arm):
             if failure := failures.get(self.keys[cell, failed_arm]):
                 # Shuffled labels can break a step that the real ones suit. That leaves the cell itself sound.

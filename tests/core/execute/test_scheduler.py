@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from foldgap.execute.messages import Failed, Fit, FoldCount, Partition, Undone
 from foldgap.execute.scheduler import Queue, Wanted, drive
 from foldgap.plan.model import POST_SPLIT
-from foldgap.store.fits import Failure, StoredFit
+from foldgap.store.fits import FitFailure, StoredFit
 
 
 class Erratic:
@@ -36,7 +36,7 @@ class Erratic:
         if item.series is None:
             return FoldCount(item.partition, self.folds)
         if item.series in self.failing:
-            return Failed(item, Failure("broken"))
+            return Failed(item, FitFailure("broken"))
         return Fit(
             item.series, StoredFit(item.partition.repeat, item.fold, self.folds, self.random.random() / 20, "", b"")
         )
