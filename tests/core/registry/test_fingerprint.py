@@ -154,7 +154,7 @@ def test_only_an_edit_that_bears_on_a_fit_refits_it():
 
     assert fits_after_editing() == 4
     in_core = ["execute/scheduler.py", "execute/worker.py", "plan/preflight.py", "component/errors.py", "suite/*.py"]
-    built_in = ["__init__.py", "datasets/**/*.py", "sections/*.py", "metrics/losses.py", "learners/j48/*.py"]
+    built_in = ["__init__.py", "datasets/**/*.py", "sections/*.py", "metrics/losses.py", "learners/svm.py"]
     built_in += ["audit/*.py", "description/*.py", "starter.py"]
     assert fits_after_editing(*(f"foldgap/{at}" for at in in_core), *(f"foldgap_builtin/{at}" for at in built_in)) == 0
     assert fits_after_editing("foldgap_builtin/metrics/areas.py") == 2
