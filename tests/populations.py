@@ -87,5 +87,6 @@ POPULATIONS = {
     "real rows": Population(letters, shares=(0.5, 0.5)),
     "ids": Population(visits, rows=300, most_visits=5),
     "four classes": Population(four_classes, shares=(0.4, 0.3, 0.2, 0.1)),
+    "noise, few positives": Population(partial(independent, auc=0.5), shares=(0.85, 0.15), rows=80),
     "5% positives": Population(independent, shares=(0.95, 0.05), rows=500),
 }

@@ -76,9 +76,10 @@ def equal_learners(datasets, model, population, validator, learners, metric="roc
         splits = splits_of(table, validator, seed)
         predictions = predict(table, splits, each_on_its_columns)
         board = board_of(table, splits, {str(at): each for at, each in enumerate(predictions)}, metrics=[metric])
-        equals = [row for row in board.rows[1:] if population == "noise" or not row.cell.is_baseline]
-        found.append((not all(row.like_best for row in equals), board.winner.picked, board.winner.corrected))
-    return tuple(np.mean(found, axis=0))
+        equals = [row for row in board.rows[1:] if "noise" in population or not row.cell.is_baseline]
+        picked, corrected = (board.winner.picked, board.winner.corrected) if board.winner else (np.nan, np.nan)
+        found.append((not all(row.like_best for row in equals if row.rank), picked, corrected))
+    return tuple(np.nanmean(found, axis=0))
 
 
 def power(datasets, validator, shared):
@@ -123,11 +124,11 @@ def after(step, model, seed):
     return chain
 
 
-def skill_on_noise(datasets, model, step, validator, metrics):
+def skill_on_noise(datasets, model, step, validator, metrics, population="noise"):
     """For each metric, how often the model is said to beat the baseline. `step` may be None."""
     found = []
     for seed in seeds(datasets):
-        table = POPULATIONS["noise"].draw((seed, 0))
+        table = POPULATIONS[population].draw((seed, 0))
         splits = splits_of(table, validator, seed)
         cells = {model: predict(table, splits, after(step, MODELS[model], seed) if step else MODELS[model])}
         found.append([row_of(board_of(table, splits, cells, metrics=[each]), model).beats_baseline for each in metrics])
@@ -189,7 +190,7 @@ def smote(table, random):
     rare = np.flatnonzero(table.y == 1)
     nearest = np.square(table.X[rare, None] - table.X[rare]).sum(axis=2).argsort(axis=1)[:, 1:6]
     starts = random.integers(len(rare), size=len(table) - 2 * len(rare))
-    nearer, further = rare[starts], rare[nearest[starts, random.integers(5, size=len(starts))]]
+    nearer, further = rare[starts], rare[nearest[starts, random.integers(nearest.shape[1], size=len(starts))]]
     steps = random.random(len(starts))
     nearer, further = np.where(steps < 0.5, [nearer, further], [further, nearer])
     grown = table.take(np.r_[np.arange(len(table)), nearer])

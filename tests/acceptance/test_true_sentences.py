@@ -50,7 +50,9 @@ def test_a_balanced_model_ranks_first_but_is_neither_recommended_nor_said_to_hel
         r"best model on data is logistic with balanced.*but its risks are too high.*observed 15\.0%", findings
     )
     assert "No model is recommended" in findings
-    assert re.search(r"did not clearly help.*better in 1 \(1 clearly\) and worse in none of 1 comparison", findings)
+    assert re.search(
+        r"not shown to do more than a shifted.*better in 1 \(1 clearly\) and worse in none of 1 comparison", findings
+    )
     assert Path("report/ranking.csv").read_text().splitlines() == [
         "dataset,preprocessor,learner,validator,rank,against_best,against_baseline,recommended",
         "data,balanced,logistic,kfold,1,best,better,false",
@@ -109,6 +111,15 @@ def test_versions_of_a_dataset_count_once_and_the_baseline_is_no_method():
     assert "majority" not in across
 
 
+def test_a_cleaned_copy_is_a_version_and_a_tie_is_shared():
+    frames = [noise_frame(rows=60, signal=1.5, seed=seed) for seed in range(3)]
+    frames.append(frames[0].drop(columns="x7")[5:])
+    datasets = [{"use": "file", "label": f"d{at}", "path": each, "target": "outcome"} for at, each in enumerate(frames)]
+    learners = ["lda", {"use": "lda", "label": "twin"}]
+    results = foldgap.run(noise_suite(datasets=datasets, learners=learners), jobs=1)
+    assert re.search("Over 3 datasets.*1.50, for lda and twin", section(results, "Findings"))
+
+
 def test_other_data_from_one_component_are_other_datasets():
     plugin = write(
         "drawn.py",
@@ -148,13 +159,15 @@ def test_a_test_can_be_redone_from_the_methods_text():
     aucs = np.array([roc_auc_score(fit["actual"] == "yes", fit["score"]) for _, fit in fits]).reshape(4, 5)
     variance = aucs.var(ddof=1) * (1 / 20 + 1 / 4)
     share = aucs.mean(axis=1).var(ddof=1) / variance
-    factor = max(1, min(base + slope * 5 * share, most * (1 - share)))
-    row = results.analysis.boards[0].best
+    row, t = results.analysis.boards[0].best, stats.t.ppf(0.975, 19)
+    implied = ((aucs.mean() - row.scores["roc_auc"].low) / t) ** 2 / variance
+    factor = max(1, min(base + slope * 5 * share, most * (1 - share)), implied)
+    assert row.against_baseline.widening == pytest.approx(factor)
     p, plain_p = (2 * stats.t.sf((aucs.mean() - 0.5) / (variance * each) ** 0.5, 19) for each in (factor, 1))
     assert (row.against_baseline.adjusted_p, row.against_baseline.plain_p) == pytest.approx((p, plain_p), rel=1e-6)
     assert "Nadeau-Bengio p" in results.markdown
 
-    t, rows = stats.t.ppf(0.975, 19), aucs.mean() * (1 - aucs.mean()) / (variance * widening)
+    rows = aucs.mean() * (1 - aucs.mean()) / (variance * widening)
     centre = (aucs.mean() * rows + t**2 / 2) / (rows + t**2)
     half = t * (centre * (1 - centre) / (rows + t**2)) ** 0.5
     assert (row.scores["roc_auc"].low, row.scores["roc_auc"].high) == pytest.approx((centre - half, centre + half))

@@ -54,6 +54,7 @@ EQUALS = [
         for learners in (2, 50)
     ),
     *(("LDA", population, validator, n) for population in HARDER for validator in EVERYDAY for n in (2, 10)),
+    *(("linear", "noise, few positives", validator, n) for validator in ("holdout", "5-fold") for n in (2, 10)),
     *(("forest", population, validator, 2) for population in ("noise", "AUC 0.75") for validator in EVERYDAY),
 ]
 
@@ -87,12 +88,18 @@ def test_near_copies_cost_little_power():
 
 
 @pytest.mark.parametrize("step", [None, smote], ids=["plain", "SMOTE"])
-@pytest.mark.parametrize("validator", ["3 x 5-fold", "10-fold"])
-@pytest.mark.parametrize("model", ["linear", "neighbours"])
-def test_skill_is_rarely_claimed_on_noise(model, validator, step):
+@pytest.mark.parametrize(
+    ("model", "population", "validator"),
+    [
+        *((model, "noise", validator) for model in ("linear", "neighbours") for validator in ("3 x 5-fold", "10-fold")),
+        ("linear", "noise, few positives", "holdout"),
+    ],
+)
+def test_skill_is_rarely_claimed_on_noise(model, population, validator, step):
     metrics = [entry.component.name for entry in installed().of_kind("metric") if entry.source == "foldgap"]
-    claimed = skill_on_noise(DATASETS, model, step, validator, metrics)
-    print(f"\n{model}, {validator}, {'SMOTE' if step else 'plain'}:", *(f"{n} {s:.1%}" for n, s in claimed.items()))
+    claimed = skill_on_noise(DATASETS, model, step, validator, metrics, population)
+    print(f"\n{model}, {population}, {validator}, {'SMOTE' if step else 'plain'}:")
+    print(*(f"{n} {s:.1%}" for n, s in claimed.items()))
     assert max(claimed.values()) <= MOST_FALSE
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from foldgap.analysis.extent import extent_of
+from foldgap.analysis.guessing import score_to_beat
 from foldgap.analysis.leakage import check_cell, leaky_winner
 from foldgap.analysis.measuring import Bench
 from foldgap.analysis.model import Board, Leak, Winner
@@ -42,7 +43,7 @@ def build_board(results: Mapping[Cell, Mapping[Arm, Result]], row_changers: froz
         leaks=tuple(leaks),
         leaky_winner=leaky_winner(rows, leaks, bench),
         bench=bench,
-        notes=tuple(_notes(rows, bench)),
+        notes=tuple(_notes(rows, honest, bench)),
     )
 
 
@@ -55,7 +56,7 @@ def _largest_gap_first(leak: Leak, metric: str) -> float:
     return float("inf") if gap is None else -gap
 
 
-def _notes(rows: tuple[Row, ...], bench: Bench) -> Iterator[str]:
+def _notes(rows: tuple[Row, ...], honest: Mapping[Cell, Result], bench: Bench) -> Iterator[str]:
     baseline, ranking = next(row for row in rows if row.cell.is_baseline), bench.ranking
     if ranking is not bench.scorers[0]:
         yield f"A test fold lacks a class, so {bench.scorers[0].label} cannot rank here."
@@ -64,6 +65,8 @@ def _notes(rows: tuple[Row, ...], bench: Bench) -> Iterator[str]:
         yield f"With more than two classes, these are macro averages, each class against the rest: {', '.join(macro)}."
     if needs := baseline.cell.validator.traits.needs:
         yield _SCOPES[needs]
-    majority, chance = baseline.scores[ranking.label].value, ranking.traits.chance
-    if majority is not None and chance is not None and abs(majority - chance) > bench.negligible(ranking):
-        yield f"The majority class scores other than {chance:g} only because folds with unlike class shares are pooled."
+    majority = honest[baseline.cell]
+    if majority.ranking.value is not None:
+        by_chance = score_to_beat(majority, majority.ranking, bench).value or 0
+        if abs(by_chance - majority.ranking.value) > bench.negligible(ranking):
+            yield "The majority class scores worse than chance only because folds with unlike class shares are pooled."

@@ -15,6 +15,11 @@ def t_tail(t: ArrayLike, df: ArrayLike) -> Floats:
     return stdtr(df, -np.asarray(t, dtype=np.float64))
 
 
+def t_above(tail: float, df: int) -> float:
+    """The value that has this probability above it."""
+    return -float(stdtrit(df, max(tail, 1e-100)))
+
+
 def t_critical(df: int, intervals: int = 1) -> float:
     """How many standard errors a two-sided interval reaches to each side, if so many must hold together."""
-    return float(stdtrit(df, 1 - ALPHA / 2 / intervals))
+    return t_above(ALPHA / 2 / intervals, df)

@@ -52,13 +52,13 @@ class Comparison:
     worse: float
     """The posterior probabilities that the difference is a gain, is negligible, and is a loss."""
     widening: float
-    """What its variance was multiplied by."""
+    """What its variance was multiplied by, floors included. NaN if it had none."""
     plain_p: float | None = None
     """Nadeau and Bengio's, neither widened nor adjusted. None where that test does not apply."""
 
     @property
     def effect(self) -> Effect:
-        if self.adjusted_p >= ALPHA:
+        if not self.adjusted_p < ALPHA:
             return "unclear"
         return "better" if self.difference > 0 else "worse"
 

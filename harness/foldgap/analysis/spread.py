@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 from typing import Literal, TypeAlias
 
@@ -17,7 +17,7 @@ from foldgap.component.table import Floats, Ints
 # With fewer, the corrected t is needlessly wide.
 _FEWEST_REPEATS, _FEWEST_FITS = 3, 20
 # Fewer patients of the rarer classes than this are allowed for by the interval's shape.
-_FEWEST_RARER_PATIENTS = 30
+FEWEST_RARER_PATIENTS = 30
 
 
 Estimator: TypeAlias = Literal["bootstrap", "bootstrap_and_repeats", "bootstrap_or_splits", "corrected_t"]
@@ -52,12 +52,19 @@ class Spread:
     disagreement: Floats | None
     """The variance between repeated partitions, by which a test measures the dependence between folds."""
     folds: float
+    rarer_patients: int
+    """Tested patients outside the commonest class; all of them if there is one class."""
     shifts: Floats | None = None
     """The bootstrap's draws, if it was used."""
 
     @property
     def df(self) -> int:
         return self.method.df
+
+    @property
+    def test_df(self) -> int:
+        """A test has no interval's shape to allow for few rare patients, so they count as they are."""
+        return min(self.df, self.rarer_patients - 1)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -71,7 +78,7 @@ class Spread:
     def of_a_constant(self) -> Spread:
         """No variance, in a form that can be paired with this spread."""
         disagreement = None if self.disagreement is None else 0 * self.disagreement
-        return Spread(tuple(0 * each for each in self.estimates), self.method, disagreement, self.folds)
+        return replace(self, estimates=tuple(0 * each for each in self.estimates), disagreement=disagreement)
 
 
 def spread_of(sample: Sample, scorer: Scorer, values: Floats, rows: int | None) -> Spread | None:
@@ -87,7 +94,8 @@ def spread_of(sample: Sample, scorer: Scorer, values: Floats, rows: int | None) 
         in_tests = dependence.assumed(sample) if disagreement is None else None
         draws, blocks = 0 if shifts is None else len(shifts), sample.bootstrap.blocks * sample.bootstrap.joins_patients
         method = Method(estimator, draws, blocks, df, dependence.on_these_rows(sample), in_tests)
-        return Spread(tuple(estimates), method, disagreement, sample.fits / sample.repeats, shifts)
+        rarer = sample.rarer_blocks or sample.tested_blocks
+        return Spread(tuple(estimates), method, disagreement, sample.fits / sample.repeats, rarer, shifts)
 
     if per_fold and repeated and count >= _FEWEST_FITS:
         return spread("corrected_t", [deviations(values, corrected)], count - 1)
@@ -107,7 +115,7 @@ def spread_of(sample: Sample, scorer: Scorer, values: Floats, rows: int | None) 
 
 def degrees_of_freedom(shifts: Floats, sample: Sample) -> int:
     """A standard error is no surer than the draws, the patients, or the patients outside the commonest class."""
-    rarer = max(_FEWEST_RARER_PATIENTS, sample.rarer_blocks)
+    rarer = max(FEWEST_RARER_PATIENTS, sample.rarer_blocks)
     return min(int(np.isfinite(shifts).sum()), sample.tested_blocks, rarer) - 1
 
 

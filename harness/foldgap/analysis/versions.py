@@ -9,12 +9,10 @@ from foldgap.plan.model import Loaded
 
 
 def are_versions(first: Loaded, second: Loaded) -> bool:
-    """A file is one dataset however it is read. Other parameters may choose a version, or other data altogether."""
-    if first.spec.component is not second.spec.component:
-        return False
-    if first.spec.parameters.get("path") is not None:
-        return _file(first) == _file(second)
-    return first.spec.key == second.spec.key or _share_rows(first.data.table, second.data.table)
+    """A file is one dataset however it is read. So are copies, and tables that differ by a few rows or columns."""
+    if first.spec.parameters.get("path") is not None and _file(first) == _file(second):
+        return True
+    return _share_rows(first.data.table, second.data.table)
 
 
 def _file(dataset: Loaded) -> object:
@@ -23,14 +21,16 @@ def _file(dataset: Loaded) -> object:
 
 
 def _share_rows(first: Table, second: Table) -> bool:
-    """Most rows of the smaller table are in the other, on the columns that both have, which are most of its own."""
+    """Most rows of each class of the smaller table are in that class of the other, on the columns that both have."""
+    smaller, larger = sorted((first, second), key=len)
     common = list(set(first.columns) & set(second.columns))
     if 2 * len(common) <= min(len(first.columns), len(second.columns)):
         return False
-    rows = [_distinct_rows(table, common) for table in (first, second)]
-    return 2 * len(rows[0] & rows[1]) > min(map(len, rows))
+    few, many = _rows_by_class(smaller, common), _rows_by_class(larger, common)
+    return all(2 * len(rows & many.get(name, set())) > len(rows) for name, rows in few.items() if rows)
 
 
-def _distinct_rows(table: Table, columns: list[Column]) -> set[bytes]:
+def _rows_by_class(table: Table, columns: list[Column]) -> dict[str, set[bytes]]:
     places = {column: at for at, column in enumerate(table.columns)}
-    return {row.tobytes() for row in table.select([places[column] for column in columns]).X}
+    X = table.select([places[column] for column in columns]).X
+    return {name: {row.tobytes() for row in X[table.y == code]} for code, name in enumerate(table.classes)}

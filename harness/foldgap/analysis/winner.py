@@ -40,7 +40,10 @@ def correct_winner(candidates: Sequence[Result], bench: Bench) -> Winner | None:
     held_out = (values[picks] + stretch * moves)[defined].mean()
     # Having been picked cannot have lowered a score: an estimate that says so is noise in the draws.
     corrected = scorer.sign * min(scorer.sign * held_out, scorer.sign * values[0])
-    low, high = interval(corrected, float(moves[defined].std(ddof=1)), int(defined.sum()) - 1, scorer, best)
+    low, high = interval(corrected, stretch * float(moves[defined].std(ddof=1)), int(defined.sum()) - 1, scorer, best)
+    # Nor can it make a poor score less likely than it was.
+    if (picked := candidates[0].ranking).low is not None and picked.high is not None:
+        low, high = (min(low, picked.low), high) if scorer.sign > 0 else (low, max(high, picked.high))
     share = float(np.mean(picks == 0))
     return Winner(float(values[0]), float(corrected), low, high, len(candidates), share, draws, stretch)
 

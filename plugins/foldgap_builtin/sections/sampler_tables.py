@@ -56,6 +56,8 @@ def _finding(analysis: Analysis, judged: Sequence[tuple[Resampling, Board]]) -> 
     helped, total = [pair for pair in judged if pair[0].helped], counted(len(tests), "comparison")
     if helped:
         lead = f"Resampling helped in {len(helped):,} of {total}."
+    elif gains:
+        lead = "Resampling improved some scores, but was not shown to do more than a shifted threshold."
     else:
         lead = "Resampling did not clearly help." if higher else "Resampling did not help."
     tally = (

@@ -31,7 +31,7 @@ def by_time(
         float | None, Field(gt=0, lt=1, description="Their share of the rows together; equal periods if not given.")
     ] = None,
 ) -> Any:
-    """Tests each later period on a model of all earlier rows. The dataset names the column with `time`.
+    """Tests each later period on a model of earlier rows. The dataset names the column with `time`.
 
     A patient who is tested in a period is not trained on before it.
     """

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy.special import expit, logit
 from sklearn import metrics as sk
 
+from foldgap import Table
 from populations import POPULATIONS
 from records import (
     binary,
@@ -127,3 +128,29 @@ def test_the_rule_holds_on_any_board(entries, metric):
     ]
     chosen = board.recommended
     assert (chosen and (plainness[chosen.cell.chain.label], chosen.rank)) == min(eligible, default=None)
+
+
+@pytest.mark.parametrize("metric", ["roc_auc", "balanced_accuracy", "recall", "average_precision"])
+def test_a_perfect_score_on_two_positives_is_no_skill(metric):
+    y = np.arange(100) % 25 == 0
+    table = Table.of(y[:, None], y)
+    splits = [[(np.arange(50), np.arange(50, 100))]]
+    board = board_of(
+        table, splits, {"it": predict(table, splits, lambda _, test: binary(test.X[:, 0]))}, metrics=[metric]
+    )
+    assert board.best.scores[metric].value == 1
+    assert board.best.against_baseline.p > 0.499
+    assert board.best.against_baseline.low < 0
+    assert board.recommended is None
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_verdict_against_chance_agrees_with_the_interval(seed):
+    table = normal_table(120, [0.2 + seed / 4], seed=seed)
+    splits = kfold(table.y, 5, 4, seed)
+    cells = {"it": predict(table, splits, centroids), "other": predict(table, splits, neighbours)}
+    board = board_of(table, splits, cells, metrics=["roc_auc"])
+    score, test = row_of(board, "it").scores["roc_auc"], row_of(board, "it").against_baseline
+    assert 0.5 + test.low <= score.low + 1e-12
+    assert 0.5 + test.high <= 1
+    assert board.winner.low <= board.best.scores["roc_auc"].low

@@ -55,14 +55,16 @@ def _recommendation(board: Board, name: str) -> Text:
     if (row := board.recommended) is None:
         return [Strong(f"No model is recommended on {name}"), f": {_why_none(board)}."]
     lead = Strong(f"The recommended model on {name} is {model_name(row.cell)}", "good")
-    risks = f"Its {_risk(board, row)}." if row.risk else "It gives no probabilities."
+    risks = f"Its {_risk(board, row)}." if row.risk else "It gives no probabilities, so no risks could be checked."
     if row is board.best:
         return [lead, f". {risks}"]
-    why = "its chain is plainer" if board.best and board.best.beats_baseline and not board.best.risks_are_off else ""
+    scale, best = ranking_scale(board), board.best
+    behind = f", though it may be as much as {scale.amount(-row.against_best.low)} behind" if row.against_best else ""
+    why = " Its chain is plainer." * bool(best and best.beats_baseline and not best.risks_are_off)
     return [
         lead,
-        f", with {_scored(row, ranking_scale(board))}. It clearly beats {baseline_name([row])}, and cannot be told "
-        f"from the best{f'; {why}' * bool(why)}. {risks}",
+        f", with {_scored(row, scale)}. It clearly beats {baseline_name([row])}, and cannot be told from the best"
+        f"{behind}.{why} {risks}",
     ]
 
 
@@ -105,7 +107,7 @@ def _against_baseline(board: Board, row: Row) -> str:
         return f"It could not be tested against {baseline}."
     if test.difference <= 0:
         return f"It scores no better than {baseline}."
-    lead = f"{scale.amount(test.difference)} ({scale.span(test.low, test.high)})"
+    lead = scale.amount(test.difference)
     if test.effect == "better":
         return f"It beats {baseline} by {lead}, with adjusted {p_is(test.adjusted_p)}."
     caveat = ", once all the comparisons are allowed for" * (test.low > 0)

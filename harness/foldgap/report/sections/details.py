@@ -66,9 +66,10 @@ def _tests(board: Board, rows: Sequence[Row]) -> tuple[TextTable, str]:
         if test is None:
             return [NOT_AVAILABLE] * (1 + len(names))
         difference = f"{scale.change(test.difference).text} ({scale.span(test.low, test.high)})"
+        widening = NOT_AVAILABLE if math.isnan(test.widening) else Number(f"{test.widening:.2f}", test.widening)
         odds = " / ".join(f"{100 * each:.0f}" for each in (test.better, test.equivalent, test.worse))
         return [
-            *(Number(difference, test.difference), Number(f"{test.widening:.2f}", test.widening)),
+            *(Number(difference, test.difference), widening),
             *(p_value(test.p), p_value(test.adjusted_p)),
             *[NOT_AVAILABLE if test.plain_p is None else p_value(test.plain_p)] * has_plain,
             Number(odds, test.better),

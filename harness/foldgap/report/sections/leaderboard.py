@@ -154,6 +154,9 @@ def legend(board: Board) -> str:
         '"≈ best" marks a row that a paired test cannot tell from the best, and "unclear" one that it cannot tell from '
         "the baseline, after allowing for the number of rows; neither proves that they are equal."
     )
+    alike = [row.like_best for row in board.rows[1:] if row.against_best]
+    if alike != sorted(alike, reverse=True):
+        text += ' A row that varies more is harder to tell apart, so it can be "≈ best" below one that is "worse".'
     if any(row.guess is not None for row in board.rows):
         text += f" A row's baseline is the majority class{_OR_GUESSING}."
     if any(row.risks_are_off and not row.cell.is_baseline for row in board.rows):

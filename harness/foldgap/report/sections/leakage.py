@@ -56,16 +56,19 @@ def leakage_finding(analysis: Analysis, *, explain: bool) -> Text | Point:
     inflated = [each for each in measured if each[2].verdict == "inflated"]
     board, worst, gap = max(inflated or measured, key=lambda each: each[2].value or 0)
     scale, checked = ranking_scale(board), f"{counted(len(measured), 'model')} checked"
+    metrics = ranking_labels(board for board, _, _ in measured)
     if inflated:
         lead = Strong(f"Preprocessing before the split would inflate {len(inflated):,} of {checked}.", "bad")
     elif unsure := verdicts.count("inconclusive"):
-        lead = Strong(f"The leakage check is inconclusive for {unsure:,} of {checked}, and finds none inflated.")
+        lead = Strong(
+            f"The leakage check is inconclusive for {unsure:,} of {checked}, and finds {metrics} inflated in none."
+        )
     else:
-        metrics = ranking_labels(board for board, _, _ in measured)
         lead = Strong(f"Preprocessing before the split would not inflate {metrics} ({checked}).", "good")
     where = f" on {board_name(analysis, board)}" * (len(analysis.boards) > 1)
+    opening = "Their largest gap" if inflated else "The largest gap"
     largest = (
-        f"{'Their' if inflated else 'The'} largest gap is {scale.amount(gap.value or 0)}, "
+        f"{opening if (gap.value or 0) > 0 else 'No gap is positive. The highest'} is {scale.amount(gap.value or 0)}, "
         f"for {model_name(worst.cell)}{where}: {scale.label} {scale.text(gap.pre_split.value)} "
         f"against an honest {scale.text(gap.post_split.value)}."
     )

@@ -46,6 +46,9 @@ def _design(analysis: Analysis) -> Iterator[str]:
     families = Counter(spec.family or spec.label for spec in suite.learners)
     learners = listed((name + f" (in {size:,} settings)" * (size > 1) for name, size in families.items()), 12)
     yield f"We compared {learners} with the majority class on {datasets}."
+    scored = {cell.learner for cell, _ in analysis.predictions}
+    if lost := dict.fromkeys(each.cell.learner.label for each in analysis.failures if each.cell.learner not in scored):
+        yield f"{listed(lost)} failed in every cell, and got no score."
     chains = {
         chain.family or chain.label: ", ".join(step.name for step in chain.steps) or "no steps"
         for chain in suite.chains
@@ -60,6 +63,8 @@ def _design(analysis: Analysis) -> Iterator[str]:
     yield from dict.fromkeys(filter(None, map(_inner_splits, fitted)))
     if grouped := [each.label for each in plan.datasets if each.data.id_column]:
         yield f"In {listed(grouped)}, the rows of one patient stayed on one side of every split."
+        if by_column := [spec.label for spec in suite.validators if spec.traits.needs]:
+            yield f"Under {listed(by_column)}, that meant leaving a tested patient's other rows out of training."
     added = {(step, cell) for (cell, _), made in analysis.predictions.items() for step in made.added}
     for step in sorted({step for step, _ in added}):
         needing = dict.fromkeys(

@@ -9,16 +9,19 @@ from foldgap.report.wording import CELL_HEADER, listed, p_is, p_value, paired_na
 
 
 def ranks_finding(analysis: Analysis, ranks: Ranks) -> Text:
-    first, *rest = ranks.entries
+    first = ranks.entries[0]
     scope = f"Over {len(ranks.datasets)} datasets{_under(analysis, ranks)}"
     friedman = f"Friedman's test, {p_is(ranks.p)}"
+    leaders = [entry_name(each) for each in ranks.entries if each.rank == first.rank]
     if ranks.p >= ALPHA:
-        best = f"The best mean rank is {first.rank:.2f}, for {entry_name(first)}."
+        best = f"The best mean rank is {first.rank:.2f}, for {listed(leaders, 3)}."
         return [Strong(f"{scope}, no model is shown to be consistently ahead"), f" ({friedman}). {best}"]
-    behind = sum(each.p_against_first < ALPHA for each in rest)
+    others = ranks.entries[len(leaders) :]
+    behind = sum(each.p_against_first < ALPHA for each in others)
+    has, it_is = ("has", "It is") if len(leaders) == 1 else ("share", "They are")
     return [
-        Strong(f"{scope}, {entry_name(first)} has the best mean rank"),
-        f" ({first.rank:.2f}; {friedman}). It is clearly ahead of {behind or 'none'} of the other {len(rest)}.",
+        Strong(f"{scope}, {listed(leaders, 3)} {has} the best mean rank"),
+        f" ({first.rank:.2f}; {friedman}). {it_is} clearly ahead of {behind or 'none'} of the other {len(others)}.",
     ]
 
 

@@ -6,7 +6,7 @@ from math import comb, inf
 from foldgap.analysis import dependence, multiplicity, risk
 from foldgap.analysis.model import Analysis, Board
 from foldgap.analysis.rows import ALPHA, Comparison
-from foldgap.analysis.spread import Estimator, Method
+from foldgap.analysis.spread import FEWEST_RARER_PATIENTS, Estimator, Method
 from foldgap.component.spec import Spec
 from foldgap.report.wording import Scale, counted, listed, number_range, ranking_labels
 
@@ -29,6 +29,10 @@ def _scores(analysis: Analysis) -> Iterator[str]:
             yield f"Scores for {_labels(metrics)} were {how}."
     if any(board.validator.repeats > 1 for board in analysis.boards):
         yield "Repeats were then averaged."
+    if any(board.dataset.data.table.positive is None for board in analysis.boards):
+        macro = (each for each in analysis.metrics if each.traits.uses_positive and not each.parameters.get("of"))
+        if labels := _labels(macro):
+            yield f"With more than two classes, {labels} took the mean over the classes, each against the rest."
     used = [(board, metric, method) for board in analysis.boards for metric, method in _methods(analysis, board)]
     if not used:
         return
@@ -44,6 +48,11 @@ def _scores(analysis: Analysis) -> Iterator[str]:
         df = number_range(method.df for _, method in members)
         metrics_named = _labels(metric for metric, _ in members)
         yield f"The variance of {metrics_named}{under} was {variance}{floor} ({df} degrees of freedom)."
+    if any(method.draws for _, _, method in used):
+        yield (
+            "A bootstrap had one degree of freedom less than the fewest of its draws, the tested patients, and those "
+            f"outside the commonest class, counted as at least {FEWEST_RARER_PATIENTS}."
+        )
     drawn = (metric for _, metric, method in used if method.draws and metric.traits.needs != "labels")
     if plain := [metric for metric in drawn if not metric.traits.batched]:
         yield f"The bootstrap of {_labels(plain)} scored all folds and repeats together."
@@ -108,14 +117,18 @@ def _tests(analysis: Analysis) -> Iterator[str]:
         yield f"Unlike in the published tests, that variance was multiplied by {_by_validator(analysis, fixed)}."
     if measured := [board for board in boards if (board.validator, None) in factors]:
         under = f" under {_labels(board.validator for board in measured)}" * bool(fixed)
-        found = number_range((test.widening for board in measured for test in _comparisons(board)), ".2f")
         yield (
             f"Unlike in the published tests, that variance was multiplied{under} by a factor that is measured for each "
-            f"pair, here {found}: the smaller of {dependence.INTERCEPT:g} + {dependence.SLOPE:g} k s and "
+            f"pair: the smaller of {dependence.INTERCEPT:g} + {dependence.SLOPE:g} k s and "
             f"{dependence.AT_MOST:g} (1 - s), with k the number of folds and s the variance between repeats as a share "
             "of the estimated variance, but at least 1 and at least the median of its family of tests."
         )
-    yield "These constants too are foldgap's own, set by simulation."
+    yield (
+        "These constants too are foldgap's own, set by simulation. With n tested patients outside the commonest class, "
+        "a test had at most n - 1 degrees of freedom, and no p-value below a sign test's on n. Against a constant "
+        "score, its standard error was at least what the model's own interval implies on that side. The Bayesian "
+        "probabilities take the test's t distribution as the posterior (Corani and Benavoli)."
+    )
     yield (
         "On each leaderboard, p-values were adjusted by Westfall and Young's step-down max-T method, from "
         f"{multiplicity.FEWEST_DRAWS:,} to {multiplicity.MOST_DRAWS:,} normal draws with the scores' estimated "
@@ -140,13 +153,14 @@ def _verdicts(analysis: Analysis) -> Iterator[str]:
         yield (
             "The best score was corrected for having been picked by BBC-CV (Tsamardinos et al.), with "
             f"{number_range(winner.draws for winner in winners)} draws. Unlike in the published method, each draw's "
-            f"deviation was stretched by {stretch}, the correction never improved a score, and its interval was made "
-            "from the draws' standard deviation and not from their percentiles."
+            f"deviation was stretched by {stretch}, the correction never improved a score, and its interval, made from "
+            "the stretched draws' standard deviation, reaches at least as far as the uncorrected one on the worse side."
         )
     if any(_comparisons(board) for board in analysis.boards):
         yield (
             "Of the models that could not be told from the best, beat their baseline and had no risks that were off, "
-            "the one with the plainest chain, and then the best score, was recommended. Risks were off where the mean "
+            "the one with the fewest steps that change rows, then the fewest steps, and then the best score was "
+            "recommended. Risks were off where the mean "
             "probability of a class differed from its share by more than the 95% margin over patients, and by more "
             f"than the smaller of {risk.NEGLIGIBLE_RISK:g} and {risk.NEGLIGIBLE_SHARE_OF_A_RISK:.0%} of "
             "the rarer outcome's share."
@@ -165,8 +179,14 @@ def _leakage(analysis: Analysis) -> Iterator[str]:
     if not (gaps := [gap for board in analysis.boards for leak in board.leaks for gap in leak.gaps.values()]):
         return
     yield "To measure leakage, each chain that changes rows or uses the labels was also applied before the split."
-    if methods := list(dict.fromkeys(gap.method for gap in gaps if gap.method)):
-        yield f"The gap's 95% interval came from the {', or the '.join(methods)}."
+    by_method: dict[str, list[Spec]] = {}
+    for leak in (leak for board in analysis.boards for leak in board.leaks):
+        for method in filter(None, (gap.method for gap in leak.gaps.values())):
+            by_method.setdefault(method, []).append(leak.cell.validator)
+    if by_method:
+        several = len(analysis.plan.suite.validators) > 1
+        phrases = (method + f" under {_labels(each)}" * several for method, each in by_method.items())
+        yield f"The gap's 95% interval came from the {'; or from the '.join(phrases)}."
         yield (
             "A score was called inflated where the gap is more than negligible and its interval lies above 0, and not "
             "inflated where the interval lies below a negligible gap. Verdicts were not adjusted for their number."
