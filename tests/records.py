@@ -6,7 +6,7 @@ import numpy as np
 
 import foldgap
 from foldgap import Dataset, Spec, Table
-from foldgap.analysis.analysing import analyse
+from foldgap.analysis.analyser import analyse
 from foldgap.execute.contact import contacts
 from foldgap.plan.model import POST_SPLIT, Cell, Loaded, Plan
 from foldgap.registry import installed
@@ -138,7 +138,7 @@ def record_of(*grids, metrics=("accuracy",), claims=(), needs=None, seed=None, a
         document={"metrics": metrics},
     )
     changers = frozenset(step.key for cell in cells for step in cell.chain.steps if step.name.startswith("sample"))
-    return Record(Plan(suite, tuple(datasets), absent or {}, tuple(cells), changers), outcomes, {}, 0, 0, installed())
+    return Record(Plan(suite, tuple(datasets), absent or {}, tuple(cells), changers), outcomes, {}, 0, 0)
 
 
 def board_of(table, splits, cells, **options):

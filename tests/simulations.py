@@ -77,7 +77,8 @@ def equal_learners(datasets, model, population, validator, learners, metric="roc
         predictions = predict(table, splits, each_on_its_columns)
         board = board_of(table, splits, {str(at): each for at, each in enumerate(predictions)}, metrics=[metric])
         equals = [row for row in board.rows[1:] if "noise" in population or not row.cell.is_baseline]
-        picked, corrected = (board.winner.picked, board.winner.corrected) if board.winner else (np.nan, np.nan)
+        top = next(row for row in board.rows if not row.cell.is_baseline).scores[metric].value
+        picked, corrected = (top, board.winner.corrected) if board.winner else (np.nan, np.nan)
         found.append((not all(row.like_best for row in equals if row.rank), picked, corrected))
     return tuple(np.nanmean(found, axis=0))
 

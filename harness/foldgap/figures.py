@@ -58,14 +58,14 @@ _SHAPE = re.compile(r'<path d="[^"]*"')
 _EXCESS_DIGITS = re.compile(r"(?<=\.\d\d)\d+")
 
 
-def draw(name: str, caption: str, paint: Callable[[Canvas], object], *, height: float, width: float = WIDTH) -> Figure:
-    """Has `paint` fill a canvas of this many inches. `name` becomes the file's name: never make it from users' text."""
+def draw(name: str, caption: str, paint: Callable[[Canvas], object], *, height: float) -> Figure:
+    """`paint` fills a canvas `height` inches high. `name` becomes the file's name: never make it from users' text."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         # The viewer's fonts draw the text, so it does not matter which letters matplotlib's font lacks.
         warnings.filterwarnings("ignore", message="Glyph .* missing|Matplotlib currently does not support")
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_STYLE)
-        canvas = Canvas(figsize=(width, height), dpi=72, layout="constrained")
+        canvas = Canvas(figsize=(WIDTH, height), dpi=72, layout="constrained")
         paint(canvas)
         output = io.StringIO()
         FigureCanvasSVG(canvas).print_svg(output, metadata=_NO_METADATA)
@@ -93,9 +93,9 @@ def _compact(svg: str) -> str:
     return re.sub(r"\n +<", "\n<", svg)
 
 
-def legend_above(canvas: Canvas, columns: int = 3) -> None:
+def legend_above(canvas: Canvas, columns: int = 3, **style: Any) -> None:
     """One legend for all panels, with each label once."""
     found = {
         name: handle for axes in canvas.axes for handle, name in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    canvas.legend(found.values(), found.keys(), loc="outside upper center", ncols=columns)
+    canvas.legend(found.values(), found.keys(), loc="outside upper center", ncols=columns, **style)

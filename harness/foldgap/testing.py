@@ -1,7 +1,5 @@
 """The conformance check that a plugin's author calls from pytest."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import replace

@@ -1,7 +1,7 @@
 """Parameters and declarations that components of several families share."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -17,6 +17,11 @@ ON_ANY_COLUMNS = {"nominal": True, "missing": True, "changes_rows": False, "uses
 # Weka's results depend on the order of the rows, and it gives a tie to the first class.
 AS_IN_WEKA = {"nominal": True, "missing": True, "keeps_order": True}
 WEKA_LEARNER = {**AS_IN_WEKA, "predicts_likeliest": True, "settles_ties": True}
+
+
+def settings_in(scope: Mapping[str, Any]) -> dict[str, Any]:
+    """A factory's parameters, to pass on under the same names. Give it `locals()` before any other name is bound."""
+    return {name: value for name, value in scope.items() if name != "context"}
 
 
 def takes_parameters_of(source: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:

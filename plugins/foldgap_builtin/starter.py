@@ -1,7 +1,5 @@
 """The grid of a first suite: sized so that it passes `check` and is done in about a minute."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from foldgap import Ints, Table, toml_value

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from foldgap.analysis.analysing import analyse
+from foldgap.analysis.analyser import analyse
 from records import Grid, centroids, kfold, leave_one_out, normal_table, predict, record_of
 
 METRICS = ("accuracy", "precision", "recall", "f1", "roc_auc", "balanced_accuracy", "mcc")

@@ -1,18 +1,18 @@
 import numpy as np
 import pandas as pd
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from matplotlib.cbook import boxplot_stats
 
 from foldgap import Dataset, Table
 from foldgap.registry import installed
 from foldgap.report.description import described
 from foldgap_builtin.datasets.breast_cancer import wdbc
-from foldgap_builtin.description.summaries import correlations_of, explore, summaries_of
+from foldgap_builtin.description.models import readable_tree
+from foldgap_builtin.description.summaries import Exploration, correlations_of, summaries_of
 
 
 def explored(data):
-    return explore(described(data, installed(), None))
+    return Exploration(described(data, installed(), None))
 
 
 @settings(max_examples=30)
@@ -43,9 +43,9 @@ def test_the_closest_pair_and_the_best_column_of_wdbc():
 
 def test_a_bushy_tree_is_cut_down_to_a_screen():
     X = np.random.default_rng(0).random((3000, 2))
-    tree = explored(Dataset(Table.of(X, (12 * np.hypot(*X.T)).astype(int) % 2))).tree
-    assert tree.min_leaf > 3
-    assert tree.text.count("\n") < 55
+    text, min_leaf = readable_tree(Table.of(X, (12 * np.hypot(*X.T)).astype(int) % 2))
+    assert min_leaf > 3
+    assert text.count("\n") < 55
 
 
 def test_an_external_test_set_is_not_looked_at():

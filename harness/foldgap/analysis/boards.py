@@ -1,19 +1,17 @@
 """The leaderboard of one dataset under one validator."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from functools import partial
 
+from foldgap.analysis.arms import Result
+from foldgap.analysis.baseline import score_to_beat
+from foldgap.analysis.bench import Bench
 from foldgap.analysis.extent import extent_of
-from foldgap.analysis.guessing import score_to_beat
 from foldgap.analysis.leakage import check_cell, leaky_winner
-from foldgap.analysis.measuring import Bench
-from foldgap.analysis.model import Board, Leak, Winner
-from foldgap.analysis.ranking import rank_rows
+from foldgap.analysis.model import Board, Leak
 from foldgap.analysis.recommendation import recommend
-from foldgap.analysis.results import Result
 from foldgap.analysis.rows import Row
+from foldgap.analysis.standings import rank_rows
 from foldgap.analysis.winner import correct_winner
 from foldgap.plan.model import POST_SPLIT, PRE_SPLIT, Arm, Cell
 from foldgap.store.record import Predictions
@@ -39,16 +37,12 @@ def build_board(results: Mapping[Cell, Mapping[Arm, Result]], row_changers: froz
         extent=extent_of(made, bench.table, validator) if isinstance(made, Predictions) else None,
         rows=rows,
         recommended=recommend(rows, row_changers),
-        winner=_winner(rows, honest, bench),
+        winner=correct_winner([honest[row.cell] for row in rows if row.rank and not row.cell.is_baseline], bench),
         leaks=tuple(leaks),
         leaky_winner=leaky_winner(rows, leaks, bench),
         bench=bench,
         notes=tuple(_notes(rows, honest, bench)),
     )
-
-
-def _winner(rows: tuple[Row, ...], honest: Mapping[Cell, Result], bench: Bench) -> Winner | None:
-    return correct_winner([honest[row.cell] for row in rows if row.rank and not row.cell.is_baseline], bench)
 
 
 def _largest_gap_first(leak: Leak, metric: str) -> float:

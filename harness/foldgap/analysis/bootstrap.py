@@ -1,7 +1,5 @@
 """Draws of a dataset's patients, shared by all its cells, so that any two of them are paired."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from foldgap.component.seeds import derive_seed

@@ -1,15 +1,13 @@
 """Published figures beside their replay and the honest score."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
 
+from foldgap.analysis.arms import Result
 from foldgap.analysis.model import Board, ClaimFlag, Replay
-from foldgap.analysis.results import Result
 from foldgap.analysis.rows import Score
 from foldgap.plan.model import POST_SPLIT, PRE_SPLIT, Arm, Cell, Plan
 from foldgap.suite.model import Claim
@@ -40,23 +38,12 @@ def _replay(claim: Claim, cell: Cell, board: Board, results: Mapping[Cell, Mappi
     is_pre_split = claim.arm == PRE_SPLIT.label if claim.arm else PRE_SPLIT in arms
     arm = PRE_SPLIT if is_pre_split else POST_SPLIT
     replayed = arms[arm].scores[claim.metric] if arm in arms else Score(None, note="the cell has no pre-split arm")
-    replay = Replay(
-        claim,
-        ("not_checkable",),
-        replayed,
-        honest,
-        majority,
-        arm,
-        honest_first=_first(honest),
-        gap=next((leak.gaps[claim.metric] for leak in board.leaks if leak.cell is cell), None),
-    )
+    gap = next((leak.gaps[claim.metric] for leak in board.leaks if leak.cell is cell), None)
+    replay = Replay(claim, ("not_checkable",), replayed, honest, majority, arm, gap=gap)
     if replayed.value is None:
         return replace(replay, note=replayed.note)
-    repeats = np.array([each for each in replayed.repeats if not np.isnan(each)])
-    reached = float(np.mean(sign * (repeats - claim.value) >= -_allowance(claim.value)))
-    replay = replace(
-        replay, first=_first(replayed), lowest=float(repeats.min()), highest=float(repeats.max()), reached=reached
-    )
+    reached = sign * (np.array(replayed.defined) - claim.value) >= -_allowance(claim.value)
+    replay = replace(replay, reached=float(reached.mean()))
     return replace(replay, flags=_flags(replay, cell, sign, board.negligible[claim.metric]))
 
 
@@ -65,10 +52,7 @@ def _flags(replay: Replay, cell: Cell, sign: int, negligible: float) -> tuple[Cl
     assert mean is not None and replay.reached is not None
     tolerance = claim.tolerance + _ROUNDING
     # Without a written seed, the first repeat is one like any other.
-    seeded = any(
-        each.seed is not None for spec in (*cell.chain.steps, cell.learner, cell.validator) for each in spec.walk()
-    )
-    replays = [mean, replay.first] if seeded else [mean]
+    replays = [mean, replay.replayed.first] if cell.has_written_seed else [mean]
     reproduced = any(each is not None and abs(each - claim.value) <= tolerance for each in replays)
     lucky = sign * (claim.value - mean) > tolerance and replay.reached >= _LUCKY_SHARE
     holds: dict[ClaimFlag, bool] = {
@@ -86,10 +70,6 @@ def _no_better(honest: float | None, majority: float | None, sign: int, negligib
     if honest is None or majority is None or majority == (1 if sign > 0 else 0):
         return False
     return sign * (honest - majority) <= negligible
-
-
-def _first(score: Score) -> float | None:
-    return score.repeats[0] if score.repeats and not np.isnan(score.repeats[0]) else None
 
 
 def _allowance(value: float) -> float:

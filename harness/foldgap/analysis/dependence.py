@@ -5,8 +5,6 @@ the models of the others, which ties the folds' errors together: for a model tha
 two or three times as large. The constants were set by simulation; docs/statistics.md has the error rates they give.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from foldgap.analysis.sample import Sample
@@ -18,20 +16,20 @@ _SHARE_ON_THESE_ROWS = 0.4
 
 
 def assumed(sample: Sample) -> float:
-    """In a test, when there are no repeated partitions to measure it by."""
+    """The factor for a test, where there are no repeated partitions to measure it by."""
     return _OF_ONE_SPLIT if sample.fits == sample.repeats and not sample.resplits else _UNMEASURED
 
 
 def measured(variance: Floats, between_repeats: Floats, folds: float) -> Floats:
-    """In a test. Models that follow noise also make repeated partitions disagree."""
+    """The factor for a test, from how much repeated partitions disagree, which they do when a model follows noise."""
     share = between_repeats / np.maximum(variance, 1e-24)
     # Variance that comes from the learner's own randomness averages out over repeats, and ties no folds together.
     return np.maximum(1, np.minimum(INTERCEPT + SLOPE * folds * share, AT_MOST * (1 - share)))
 
 
 def on_these_rows(sample: Sample) -> float:
-    """In an interval, a gap and the winner's correction.
+    """The factor for an interval, a gap and the winner's correction.
 
-    A test is about learners in general. These are about the models fitted on this dataset, which share its luck.
+    A test is about learners in general. These are only about models fitted on this dataset, so it is smaller.
     """
     return 1 + _SHARE_ON_THESE_ROWS * (assumed(sample) - 1)

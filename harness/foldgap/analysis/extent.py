@@ -1,7 +1,5 @@
 """The rows that a board's models were trained and tested on."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from foldgap.analysis.model import Extent

@@ -1,7 +1,5 @@
 """The gap between the two arms of a cell, its interval and its verdict."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from math import sqrt
 
@@ -48,7 +46,7 @@ def _reach(pre: Score, post: Score, leaky: Sample, honest: Sample, scorer: Score
     by_repeat = np.array([first - second for first, second in zip(pre.repeats, post.repeats, strict=False)])
     if (repeats := int(np.isfinite(by_repeat).sum())) >= _REPEATS_FOR_PAIRING:
         found.append((_reach_of(by_repeat, 1 / repeats, repeats - 1), BY_REPEAT))
-    # A chain that keeps the rows may do exactly the same in each repeat, and then repeats cannot show its luck.
+    # A step such as a selector gives the same result in each repeat, so the repeats alone understate its variance.
     if not found or _same_rows(leaky, honest):
         draws = min(sample.affordable_draws(scorer) for sample in (leaky, honest))
         shifts = leaky.bootstrap_shifts(scorer, draws) - honest.bootstrap_shifts(scorer, draws)

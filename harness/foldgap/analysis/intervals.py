@@ -1,7 +1,5 @@
 """From a value and its standard error to an interval that respects the metric's range."""
 
-from __future__ import annotations
-
 from math import exp, inf, sqrt
 
 import numpy as np
@@ -16,7 +14,7 @@ _AT_THE_BOUND = 1e-9
 def interval(value: float, error: float, df: int, scorer: Scorer, sample: Sample) -> tuple[float, float]:
     """Agresti and Coull's between two bounds, a logarithmic one above one bound, and otherwise a symmetric one."""
     reach = t_critical(df)
-    # No draw can show a kind of row that did not occur, such as a first mistake.
+    # A model without mistakes has none in any bootstrap draw either, so the error is at least what one more row does.
     step = _step_of_a_row(scorer, sample) if scorer.needs_labels else 0.0
     if not sample.is_constant:
         error = max(error, step)
@@ -36,8 +34,8 @@ def interval(value: float, error: float, df: int, scorer: Scorer, sample: Sample
         low, high = (least + width * end for end in _agresti_coull(share, max(rows, 1), reach))
     low, high = min(value, low), max(value, high)
     if (chance := scorer.traits.chance) is not None and sample.fits > 1:
-        # What a training fold has too much of by chance, its test fold lacks. On noise that gives scores far below
-        # chance, which the model fitted on all rows does not have.
+        # On noise, a chance pattern in a training fold is reversed in its test fold. That gives scores far below
+        # chance, which the model fitted on all rows does not have, so the interval is extended towards chance.
         if scorer.sign > 0 and value < chance:
             high = min(most, high + min(chance - value, high - value))
         elif scorer.sign < 0 and value > chance:

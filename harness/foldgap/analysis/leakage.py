@@ -1,18 +1,16 @@
 """The leakage check of a cell, with its evidence."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from foldgap.analysis.arms import Result
+from foldgap.analysis.bench import Bench
 from foldgap.analysis.gaps import measure_gap
-from foldgap.analysis.measuring import Bench
 from foldgap.analysis.model import Contamination, Gap, Leak, LeakyWinner
-from foldgap.analysis.ranking import merit
-from foldgap.analysis.results import Result
 from foldgap.analysis.rows import Row
 from foldgap.analysis.sample import Sample
+from foldgap.analysis.standings import merit
 from foldgap.execute.contact import Contact
 from foldgap.plan.model import POST_SPLIT, POST_SPLIT_SHUFFLED, PRE_SPLIT, PRE_SPLIT_SHUFFLED, Arm, Cell
 from foldgap.store.record import Predictions, Unavailable
@@ -23,15 +21,15 @@ def check_cell(cell: Cell, arms: Mapping[Arm, Result], bench: Bench) -> Leak:
     before = tuple(map(float, bench.class_counts))
     pre, post = arms[PRE_SPLIT].outcome, arms[POST_SPLIT].outcome
     if isinstance(pre, Unavailable):
-        return Leak(cell, gaps, pre, counts_before=before)
+        return Leak(cell, gaps, counts_before=before)
     leaky = bench.sample(pre)
     if isinstance(post, Unavailable):
-        return Leak(cell, gaps, post, _contamination(leaky), before)
+        return Leak(cell, gaps, _contamination(leaky), before)
     honest = bench.sample(post)
     gaps = {scorer.label: measure_gap(gaps[scorer.label], leaky, honest, scorer) for scorer in bench.scorers}
-    # Under a validator that does not use each row once in a fit, the honest arm tells the scale.
+    # A fit may not use every row exactly once, as under the bootstrap, so the counts are scaled by the honest arm's.
     after = _rows_of_a_fit(pre) * (sum(before) / _rows_of_a_fit(post).sum())
-    return Leak(cell, gaps, None, _contamination(leaky), before, tuple(after.round(9).tolist()))
+    return Leak(cell, gaps, _contamination(leaky), before, tuple(after.round(9).tolist()))
 
 
 def leaky_winner(rows: Sequence[Row], leaks: Sequence[Leak], bench: Bench) -> LeakyWinner | None:
@@ -40,8 +38,7 @@ def leaky_winner(rows: Sequence[Row], leaks: Sequence[Leak], bench: Bench) -> Le
     if not leaky:
         return None
     values = [(row, value) for row in rows if (value := leaky.get(row.cell, row.scores[label].value)) is not None]
-    row, value = max(values, key=lambda each: merit(each[1], sign))
-    return LeakyWinner(row, value, changed=row.rank != 1)
+    return LeakyWinner(*max(values, key=lambda each: merit(each[1], sign)))
 
 
 def _unmeasured_gap(arms: Mapping[Arm, Result], metric: str, negligible: float) -> Gap:

@@ -11,15 +11,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from foldgap.analysis.comparing import compare_each
-from foldgap.analysis.measuring import Bench
+from foldgap.analysis.bench import Bench
+from foldgap.analysis.comparisons import compare_each
 from foldgap.analysis.rows import Comparison, Row, Score
 from foldgap.analysis.sample import mean_of_defined
 from foldgap.component.definition import Component
 from foldgap.component.spec import Spec
 from foldgap.component.table import Ints
 from foldgap.plan.model import POST_SPLIT, Arm, Cell, Loaded, Plan
-from foldgap.store.record import Predictions, Unavailable
+from foldgap.store.record import Predictions
 from foldgap.suite.model import Claim
 
 if TYPE_CHECKING:
@@ -47,13 +47,10 @@ class Extent:
 class Winner:
     """The score of the best row other than the baseline, corrected for having been picked (BBC-CV)."""
 
-    picked: float
     corrected: float
     low: float
     high: float
     candidates: int
-    share: float
-    """How often the best row was picked again in the bootstrap."""
     draws: int
     stretch: float
     """What each draw's deviation from the score was multiplied by."""
@@ -71,16 +68,12 @@ class Contamination:
     child: float
     """Real, with a row made from it in training."""
     unknown: float
-    """Not known to be touched, but synthetic training rows of unknown parents rule out clean."""
+    """Not known to be touched, but training has synthetic rows whose parents are unknown."""
     touched: float
     """Any of `copy`, `synthetic`, `parent` and `child`."""
     test_rows: float
     distinct_rows: float
     """Test rows, and the different original rows among them, in one repeat on average."""
-
-    @property
-    def clean(self) -> float:
-        return max(0.0, 1 - self.touched - self.unknown)
 
 
 @dataclass(frozen=True)
@@ -108,12 +101,10 @@ class Gap:
 
 @dataclass(frozen=True, eq=False)
 class Leak:
-    """The leakage check of one cell."""
+    """The leakage check of one cell. If an arm has no predictions, every gap is n/a and inconclusive."""
 
     cell: Cell
     gaps: Mapping[str, Gap]
-    unavailable: Unavailable | None = None
-    """Why one of the two arms has no predictions. Every gap is then n/a and inconclusive."""
     contamination: Contamination | None = None
     counts_before: tuple[float, ...] = ()
     counts_after: tuple[float, ...] = ()
@@ -128,8 +119,6 @@ class LeakyWinner:
     """Its honest row."""
     value: float
     """Its score in that leaky ranking."""
-    changed: bool
-    """It is not an honest winner."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,7 +148,7 @@ class Board:
     @property
     def best(self) -> Row | None:
         """The first ranked row, which may be the baseline. On a tie, the baseline comes first."""
-        return self.rows[0] if self.rows and self.rows[0].rank else None
+        return self.rows[0] if self.rows[0].rank else None
 
     @property
     def baseline(self) -> Row:
@@ -208,8 +197,6 @@ class Ranks:
     """Friedman's test, corrected for ties."""
     critical_difference: float
     """Nemenyi's: mean ranks that are further apart differ."""
-    groups: tuple[tuple[int, int], ...]
-    """The diagram's bars: the first and last place in `entries` of each longest run that cannot be told apart."""
     left_out: tuple[tuple[str, str], ...]
     """The chains and learners that lack a score on some dataset."""
 
@@ -227,12 +214,6 @@ class Replay:
     """The post-split arm."""
     majority: Score
     arm: Arm = POST_SPLIT
-    first: float | None = None
-    """The first repeat of the claim's arm, which uses written seeds as they are."""
-    lowest: float | None = None
-    highest: float | None = None
-    """Its range over repeats."""
-    honest_first: float | None = None
     reached: float | None = None
     """The share of the repeats that reach the claimed value."""
     gap: Gap | None = None

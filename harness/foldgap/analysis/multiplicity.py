@@ -1,7 +1,5 @@
 """Adjusting p-values for the number of tests, with no penalty for tests that only repeat each other."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.special import ndtri
 
@@ -32,7 +30,7 @@ def max_t(p: Floats, covariance: Floats, first: Ints, second: Ints) -> Floats:
     first, second = first[weakest_first], second[weakest_first]
     observed = -ndtri(p[weakest_first] / 2)
     variances = covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
-    # Two scores that never differ give chance no opening.
+    # A pair whose difference has no variance gets the scale 0, and so never raises the maximum.
     scales = np.where(variances > 1e-12 * covariance.max(), variances, np.inf) ** -0.5
     draws = int(np.clip(_VALUES_DRAWN // len(p), FEWEST_DRAWS, MOST_DRAWS))
     scores = _square_root(covariance) @ np.random.default_rng(0).standard_normal((len(covariance), draws))

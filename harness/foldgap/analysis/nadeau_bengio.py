@@ -1,13 +1,11 @@
 """Nadeau and Bengio's corrected resampled t-test exactly as published, for readers to set beside foldgap's test."""
 
-from __future__ import annotations
-
 from math import sqrt
 
 import numpy as np
 
+from foldgap.analysis.bench import Bench, mostly_defined
 from foldgap.analysis.distributions import t_tail
-from foldgap.analysis.measuring import Bench, mostly_defined
 from foldgap.component.spec import Spec
 from foldgap.component.table import Floats
 from foldgap.store.record import Predictions

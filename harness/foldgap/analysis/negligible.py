@@ -1,7 +1,5 @@
 """How large a difference in a metric must be to matter."""
 
-from __future__ import annotations
-
 from math import inf
 
 import numpy as np
@@ -16,7 +14,7 @@ _MOST_ROWS = 10_000
 
 
 def negligible_difference(scorer: Scorer, class_counts: Ints) -> float:
-    """It depends on the metric and the dataset's classes alone, so that no cell can change another's verdict."""
+    """From the metric and the dataset's classes alone, so that no cell can change another's verdict."""
     least, most = scorer.traits.bounds or (-inf, inf)
     if most - least < inf:
         return SHARE_OF_THE_RANGE * (most - least)

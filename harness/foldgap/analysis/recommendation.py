@@ -1,7 +1,5 @@
 """The one model of a board that the findings recommend, if any."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from foldgap.analysis.rows import Row

@@ -1,22 +1,19 @@
 """Whether a model's mean risk matches what happened."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from foldgap.analysis.distributions import t_critical
-from foldgap.analysis.measuring import Bench
 from foldgap.analysis.rows import RiskLevel
-from foldgap.store.record import Predictions
+from foldgap.analysis.sample import Sample
+from foldgap.component.table import Table
 
 NEGLIGIBLE_RISK, NEGLIGIBLE_SHARE_OF_A_RISK = 0.01, 0.1
 """A mean risk may be off by the smaller of these: one point, or a tenth of a rare outcome's share."""
 
 
-def risk_level(predictions: Predictions, bench: Bench) -> RiskLevel | None:
-    if not predictions.probabilities:
+def risk_level(sample: Sample, table: Table) -> RiskLevel | None:
+    if not (predictions := sample.predictions).probabilities:
         return None
-    sample, table = bench.sample(predictions), bench.table
     rows_of_block = np.bincount(sample.blocks)
     classes = range(len(table.classes)) if table.positive is None else [table.positive]
     reach = t_critical(max(1, sample.tested_blocks - 1), len(classes))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from math import isnan
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from foldgap.component.table import Floats
@@ -33,6 +34,16 @@ class Score:
     """The value in each repeat, in order; NaN where it is undefined."""
     note: str = ""
     """Why there is no value or no interval, or what was left out of the value."""
+
+    @property
+    def defined(self) -> list[float]:
+        """The values of the repeats that have one."""
+        return [value for value in self.repeats if not isnan(value)]
+
+    @property
+    def first(self) -> float | None:
+        """The value in the first repeat, which uses written seeds as they are."""
+        return self.repeats[0] if self.repeats and not isnan(self.repeats[0]) else None
 
 
 @dataclass(frozen=True)
@@ -83,7 +94,6 @@ class RiskLevel:
 
 @dataclass(frozen=True)
 class ClassScore:
-    name: str
     rows: float
     """Its test rows in one repeat, on average."""
     precision: float | None
@@ -102,6 +112,12 @@ class Row:
     failure: str | None = None
     """Why the cell has no predictions. Every score is then n/a, and the fields below keep their defaults."""
     predictions: Predictions | None = None
+    risk: RiskLevel | None = None
+    """None without probabilities."""
+    confusion: Floats | None = None
+    """Actual by predicted class: the counts of one repeat, on average."""
+    classes: tuple[ClassScore, ...] = ()
+    """In the order of the dataset's classes."""
     against_best: Comparison | None = None
     """By the ranking metric. None for the best row itself, and where no test is possible."""
     against_baseline: Comparison | None = None
@@ -110,17 +126,6 @@ class Row:
     """What this model's answers would score by chance, where that is harder to beat than the majority class."""
     like_best: bool = False
     """It cannot be told from the best. False for the best row itself and for unranked rows."""
-    risk: RiskLevel | None = None
-    """None without probabilities."""
-    confusion: Floats | None = None
-    """Actual by predicted class: the counts of one repeat, on average."""
-    classes: tuple[ClassScore, ...] = ()
-    fits: int = 0
-    seconds: float = 0.0
-    """The mean time of one fit."""
-    counts_before: tuple[float, ...] = ()
-    counts_after: tuple[float, ...] = ()
-    """The mean training rows of each class, before the chain and after it."""
 
     @property
     def beats_baseline(self) -> bool:

@@ -1,7 +1,5 @@
 """One arm's predictions, scored by fold, by repeat, or with weights on the patients."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 import numpy as np
@@ -29,7 +27,7 @@ def mean_of_defined(values: Floats) -> Floats:
 
 
 class Sample:
-    """It keeps what its metrics share, which can be large, so keep only the `Predictions` for later."""
+    """Caches the counts that its metrics share. They can be large, so keep the `Predictions` and not this."""
 
     def __init__(self, predictions: Predictions, bootstrap: Bootstrap) -> None:
         self.predictions = predictions
@@ -86,7 +84,7 @@ class Sample:
 
     @cached_property
     def with_one_more_row(self) -> Floats:
-        """`all_tested`, and four more: with a row added for the rarest or the commonest class, called either."""
+        """`all_tested`, then four copies with one more row: of the rarest or commonest class, predicted as either."""
         counts = self.all_tested.sum(axis=1)
         order = np.argsort(np.where(counts > 0, counts, np.inf), kind="stable")
         suspects = order[[0, max(int(np.count_nonzero(counts)) - 1, 1)]]
@@ -115,7 +113,7 @@ class Sample:
         return np.add.reduceat(np.where(defined, values, 0), self.first_folds) / np.where(counts, counts, np.nan)
 
     def affordable_draws(self, scorer: Scorer, budget: int = _VALUES_DRAWN) -> int:
-        """It depends on the metric and the test rows alone, so that no other cell can change an interval."""
+        """How many bootstrap draws to make. Other cells must not change an interval, so they play no part."""
         if scorer.traits.batched and scorer.needs_labels:
             most, cost = MOST_DRAWS, self.classes**2
         else:

@@ -14,9 +14,9 @@ from foldgap.analysis.sample import Sample, mean_of_defined
 from foldgap.component.metric import Scorer
 from foldgap.component.table import Floats, Ints
 
-# With fewer, the corrected t is needlessly wide.
+# With fewer repeats or fits, the corrected t is needlessly wide, and the bootstrap is used instead.
 _FEWEST_REPEATS, _FEWEST_FITS = 3, 20
-# Fewer patients of the rarer classes than this are allowed for by the interval's shape.
+# Agresti and Coull's interval already widens for a small class, so its degrees of freedom count at least this many.
 FEWEST_RARER_PATIENTS = 30
 
 
@@ -63,7 +63,7 @@ class Spread:
 
     @property
     def test_df(self) -> int:
-        """A test has no interval's shape to allow for few rare patients, so they count as they are."""
+        """A t-test does not widen for a small class by itself, so here `FEWEST_RARER_PATIENTS` does not apply."""
         return min(self.df, self.rarer_patients - 1)
 
     @property
@@ -138,7 +138,7 @@ def variances_of_differences(spreads: Sequence[Spread], first: Ints, second: Int
         return variances, np.full(len(variances), assumed)
     between_repeats = of_differences([spread.disagreement for spread in spreads if spread.disagreement is not None])
     factors = dependence.measured(variances, between_repeats, spreads[0].folds)
-    # A few repeats measure it roughly, and among many pairs some would get off lightly by chance.
+    # A few repeats give a noisy factor. Among many pairs, the lowest would cause false differences, hence the floor.
     return variances, np.maximum(factors, np.median(factors))
 
 

@@ -1,7 +1,5 @@
 """Whether two datasets of a suite are versions of one."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from foldgap.component.table import Column, Table

@@ -1,17 +1,15 @@
 """The winner's curse: bootstrap bias correction (BBC-CV, Tsamardinos, Greasidou and Borboudakis, 2018)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import sqrt
 
 import numpy as np
 
 from foldgap.analysis import dependence
+from foldgap.analysis.arms import Result
+from foldgap.analysis.bench import Bench
 from foldgap.analysis.intervals import interval
-from foldgap.analysis.measuring import Bench
 from foldgap.analysis.model import Winner
-from foldgap.analysis.results import Result
 from foldgap.component.table import Floats
 
 _VALUES_DRAWN = 4_000_000
@@ -41,11 +39,10 @@ def correct_winner(candidates: Sequence[Result], bench: Bench) -> Winner | None:
     # Having been picked cannot have lowered a score: an estimate that says so is noise in the draws.
     corrected = scorer.sign * min(scorer.sign * held_out, scorer.sign * values[0])
     low, high = interval(corrected, stretch * float(moves[defined].std(ddof=1)), int(defined.sum()) - 1, scorer, best)
-    # Nor can it make a poor score less likely than it was.
+    # For the same reason, the interval reaches at least as far on the worse side as the uncorrected one.
     if (picked := candidates[0].ranking).low is not None and picked.high is not None:
         low, high = (min(low, picked.low), high) if scorer.sign > 0 else (low, max(high, picked.high))
-    share = float(np.mean(picks == 0))
-    return Winner(float(values[0]), float(corrected), low, high, len(candidates), share, draws, stretch)
+    return Winner(float(corrected), low, high, len(candidates), draws, stretch)
 
 
 def _shifts(candidate: Result, draws: int, bench: Bench) -> Floats:

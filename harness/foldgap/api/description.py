@@ -1,7 +1,5 @@
 """Describing the data of a suite, a built-in dataset or a file."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

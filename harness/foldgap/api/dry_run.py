@@ -1,7 +1,5 @@
 """Everything that a run does before its first fit."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 

@@ -1,11 +1,8 @@
 """Writing a first suite for a data file."""
 
-from __future__ import annotations
-
 import os
 import shlex
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -27,38 +24,18 @@ from foldgap.report.redaction import Redactor
 LONGEST_LINE = 110
 
 
-@dataclass(frozen=True)
-class Started:
-    path: Path
-    lines: tuple[str, ...]
-    """What was decided, and what to do next, as plain text."""
+def init_suite(file: Path, out: Path = Path("suite.toml"), **reading: Any) -> list[str]:
+    """Writes a suite for a data file, with the roles of its columns taken from the audit. Never overwrites.
 
-
-def init_suite(
-    file: Path,
-    *,
-    target: str,
-    positive: str | None = None,
-    sheet: str | int | None = None,
-    columns: Sequence[str] | None = None,
-    encoding: str | None = None,
-    decimal: str | None = None,
-    missing: Sequence[str] | None = None,
-    out: Path = Path("suite.toml"),
-) -> Started:
-    """Writes a suite for a data file, with the roles of its columns taken from the audit. Never overwrites."""
-    file, out = Path(file), Path(out)
+    `reading` holds the reader's parameters, such as `target`. Returns what was decided, and what to do next.
+    """
     require_absent(out)
-    given = {"positive": positive, "sheet": sheet, "encoding": encoding, "decimal": decimal}
-    given_lists = {"columns": columns, "missing": missing}
-    entry: dict[str, Any] = {"target": target} | {key: value for key, value in given.items() if value is not None}
-    entry |= {key: list(values) for key, values in given_lists.items() if values}
-
+    entry = {key: value for key, value in reading.items() if value is not None}
     draft = _Draft(file, entry, open_registry((), Listener()))
     while draft.leave_out_lone_classes() or draft.settle_columns():
         draft.read()
     create_file(out, "\n".join(draft.suite_lines(out)) + "\n")
-    return Started(out, tuple(map(printable, draft.summary(out))))
+    return list(map(printable, draft.summary(out)))
 
 
 class _Draft:

@@ -1,9 +1,9 @@
 """Components in words, for `list`, `show` and the reference page. Everything comes from their signatures."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from typing import Any
+
+from tabulate import tabulate
 
 from foldgap.component.definition import KINDS, Component
 from foldgap.component.errors import FoldgapError, suggest
@@ -31,13 +31,12 @@ def listing(registry: Registry, kind: str | None) -> Iterator[str]:
     if kind is not None and not kinds:
         raise FoldgapError(f'there is no kind "{kind}"; {suggest(kind, [f"{each}s" for each in KINDS])}')
     for each in kinds:
-        rows = [(registry.name_of(entry), entry) for entry in registry.of_kind(each)]
-        names, sources = (
-            max(map(len, column), default=0) for column in ([n for n, _ in rows], [e.source for _, e in rows])
-        )
+        rows = [
+            (registry.name_of(entry), entry.source, entry.component.summary + _how_to_get(entry.component))
+            for entry in registry.of_kind(each)
+        ]
         yield f"{each}s"
-        for name, entry in rows:
-            yield f"  {name:{names}}  {entry.source:{sources}}  {entry.component.summary}{_how_to_get(entry.component)}"
+        yield from (f"  {line}" for line in tabulate(rows, tablefmt="plain", disable_numparse=True).splitlines())
 
 
 def explanation(registry: Registry, name: str) -> Iterator[str]:

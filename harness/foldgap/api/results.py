@@ -7,10 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from foldgap.analysis.model import Analysis
+from foldgap.report import tables
+from foldgap.report.outputs import leaderboard_html, leaderboard_markdown
+
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from foldgap.analysis.model import Analysis
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,13 +50,15 @@ class Results:
     @cached_property
     def predictions(self) -> DataFrame:
         """Every out-of-fold prediction."""
-        return self._frame("predictions").astype({"row": "Int64"})
+        from pandas import DataFrame, concat
+
+        parts = list(map(DataFrame, tables.predictions_parts(self.analysis)))
+        whole = concat(parts or [DataFrame(columns=tables.predictions_header(self.analysis))], ignore_index=True)
+        return whole.astype({"row": "Int64"})
 
     @cached_property
     def markdown(self) -> str:
         """The leaderboard, without figures."""
-        from foldgap.report.writing import leaderboard_markdown
-
         return leaderboard_markdown(self.analysis)
 
     @property
@@ -73,13 +77,9 @@ class Results:
         return f"<Results of {plan.suite.title!r}: {len(plan.cells)} cells, {len(self.failures)} failed>"
 
     def _repr_html_(self) -> str:
-        from foldgap.report.writing import leaderboard_html
-
         return leaderboard_html(self.analysis)
 
     def _frame(self, name: str) -> DataFrame:
         from pandas import DataFrame
-
-        from foldgap.report import tables
 
         return DataFrame(getattr(tables, f"{name}_columns")(self.analysis))

@@ -6,12 +6,11 @@ import os
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from foldgap.api.arguments import check_arguments
 from foldgap.api.listener import Listener
 from foldgap.api.plugins import PluginPaths, open_registry
-from foldgap.api.results import Results
 from foldgap.component.errors import FoldgapError
 from foldgap.execute.backends import Backends
 from foldgap.execute.parcel import Parcel
@@ -26,6 +25,9 @@ from foldgap.store.holdings import Holdings
 from foldgap.store.record import Record
 from foldgap.suite.parser import SuiteSource
 from foldgap.suite.values import plain_document, plain_value
+
+if TYPE_CHECKING:
+    from foldgap.api.results import Results
 
 _FOR_FIGURES = ["matplotlib.figure", "matplotlib.backends.backend_svg"]
 
@@ -85,14 +87,15 @@ def run(
         fresh=fresh,
         cluster=scheduler if client is None else client,
         listener=listener,
-        needed_later=["foldgap.analysis.analysing", "foldgap.report.writing", *_FOR_FIGURES * bool(folder and figures)],
+        needed_later=["foldgap.analysis.analyser", "foldgap.report.outputs", *_FOR_FIGURES * bool(folder and figures)],
     )
-    from foldgap.analysis.analysing import analyse
+    from foldgap.analysis.analyser import analyse
+    from foldgap.api.results import Results
+    from foldgap.report.outputs import write_report
     from foldgap.report.parts import with_parts
     from foldgap.report.redaction import redacted
-    from foldgap.report.writing import write_report
 
-    analysis = with_parts(redacted(analyse(record)), record.registry)
+    analysis = with_parts(redacted(analyse(record)), registry)
     if folder:
         write_report(analysis, folder, figures=figures, predictions=predictions, timings=timings)
     if readme:
@@ -145,6 +148,6 @@ def execute_suite(
             failures = workload.fit(backends.open(parcel, workload.tables), checked.folds, listener.advance)
         outcomes = holdings.outcomes(failures)
         versions = fingerprints.versions(list(suite.specs()), holdings.imported)
-        return Record(plan, outcomes, versions, holdings.fits_added, holdings.fits_reused, registry)
+        return Record(plan, outcomes, versions, holdings.fits_added, holdings.fits_reused)
 
     return store.use(fit_and_read_back, listener.warn)

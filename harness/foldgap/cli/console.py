@@ -1,7 +1,5 @@
 """What all commands share: plain output, and errors without tracebacks."""
 
-from __future__ import annotations
-
 import sys
 import warnings
 from collections.abc import Iterator

@@ -1,7 +1,7 @@
 """The commands that help someone start: on a data file, from an example, or on a plugin."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -40,9 +40,8 @@ def init(
         from foldgap.api.first_suite import init_suite
 
         names = None if columns is None else [name.strip() for name in columns.split(",")]
-        reading = {"sheet": sheet, "columns": names, "missing": missing, "decimal": decimal, "encoding": encoding}
-        given: dict[str, Any] = {name: value for name, value in reading.items() if value is not None}
-        say(*init_suite(file, target=target, positive=positive, out=out or Path("suite.toml"), **given).lines)
+        reading = {"sheet": sheet, "encoding": encoding, "decimal": decimal, "columns": names, "missing": missing}
+        say(*init_suite(file, out or Path("suite.toml"), target=target, positive=positive, **reading))
 
 
 def describe(

@@ -1,7 +1,5 @@
 """The decorators that turn a factory function into a component."""
 
-from __future__ import annotations
-
 import inspect
 import sys
 from collections.abc import Callable

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 _MOST_CHOICES_LISTED = 12
+_LONGEST_LINE = 300
 
 
 class FoldgapError(Exception):
@@ -30,7 +31,9 @@ class NotApplicable(Problem):
 
 
 def one_line(error: BaseException) -> str:
-    return f"{type(error).__name__}: {' '.join(str(error).split())}"
+    """An error or a warning, by its type and the first line of its message."""
+    first_line = str(error).strip().partition("\n")[0][:_LONGEST_LINE]
+    return f"{type(error).__name__}: {first_line}".removesuffix(": ")
 
 
 def suggest(wrong: str, choices: Iterable[str]) -> str:

@@ -1,7 +1,5 @@
 """Calling a metric component, whichever of its forms it has."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable
 from itertools import pairwise
@@ -9,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from foldgap.component.errors import one_line
 from foldgap.component.protocols import Context, Prediction
 from foldgap.component.seeds import derive_seed
 from foldgap.component.spec import Spec
 from foldgap.component.table import Floats, Ints, Table
+from foldgap.isolation.imports import as_plugin
 
 
 class Metric:
@@ -32,12 +32,9 @@ class Metric:
         self.label = spec.label
         self.traits = spec.traits
 
-    def on(self, table: Table) -> Scorer:
-        return Scorer(self.spec, table)
-
     def score(self, table: Table, prediction: Prediction) -> float:
         """The value for one set of rows; NaN if it is undefined."""
-        scorer = self.on(table)
+        scorer = Scorer(self.spec, table)
         if not len(table) or not scorer.accepts(prediction.probabilities):
             return float("nan")
         if scorer.needs_labels:
@@ -115,18 +112,16 @@ class Scorer:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             value = self._guarded(lambda: float(self._function(actual, answers)))
-        for warning in caught:
-            # scikit-learn warns and returns 0 where a metric is undefined.
-            if warning.category.__name__ == "UndefinedMetricWarning":
-                return np.nan
-        return np.nan if value is None or not np.isfinite(value) else value
+        # scikit-learn warns and returns 0 where a metric is undefined.
+        is_undefined = any(warning.category.__name__ == "UndefinedMetricWarning" for warning in caught)
+        return np.nan if is_undefined or value is None or not np.isfinite(value) else value
 
     def _guarded(self, action: Callable[[], Any]) -> Any:
         try:
-            return action()
+            with as_plugin(self.spec.source):
+                return action()
         except (Exception, SystemExit) as error:
-            first_line = str(error).strip().partition("\n")[0]
-            self.failure = self.failure or f"the metric raised {type(error).__name__}: {first_line}"
+            self.failure = self.failure or f"the metric raised {one_line(error)}"
             return None
 
 

@@ -11,9 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from foldgap.component.definition import Component
-
-BUILT_IN = "foldgap"
-"""The source of the components that ship with foldgap."""
+from foldgap.isolation.imports import BUILT_IN, as_plugin
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +56,10 @@ class Spec:
     def has(self, trait: str) -> Any:
         """A declared trait, worked out for these parameters."""
         value = getattr(self.traits, trait)
-        return value(self.parameters) if callable(value) else value
+        if not callable(value):
+            return value
+        with as_plugin(self.source):
+            return value(self.parameters)
 
     def nested(self) -> Iterator[Spec]:
         for value in self.parameters.values():

@@ -1,7 +1,5 @@
 """What a component declares about itself: the keyword arguments of the decorators."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias

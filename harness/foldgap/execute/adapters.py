@@ -3,16 +3,14 @@
 Each gets its own copy of X: the table is shared with other learners, and some estimators write to their input.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from foldgap.component.encoding import one_hot
 from foldgap.component.errors import Problem
+from foldgap.component.preparation import one_hot
 from foldgap.component.protocols import Prediction, TableStep
 from foldgap.component.table import Column, Floats, Ints, Table
 from foldgap.execute.order import tied_rows

@@ -1,7 +1,5 @@
 """Where the fits of a run are made: on this machine's cores, or on a Dask cluster."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

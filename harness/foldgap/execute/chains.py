@@ -58,7 +58,7 @@ def fit_chain(stage: Stage, steps: tuple[Spec, ...], scope: Scope) -> Stage:
         turn = Turn(step, seed, set())
         stage = stage.after(step.key, partial(_make_step, step, stage.table, seed, scope, turn), turn)
         if scope.before_split:
-            stage = Stage(with_fresh_ids(stage.table), stage)  # Without its step: it transforms no test rows.
+            stage = Stage(with_fresh_ids(stage.table), stage)  # The split comes later: there are no test rows.
     return stage
 
 

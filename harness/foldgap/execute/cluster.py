@@ -1,7 +1,5 @@
 """The back end that uses dask.distributed. Each Dask thread drives the same worker process as a local run does."""
 
-from __future__ import annotations
-
 import json
 import pickle
 import threading
@@ -19,8 +17,8 @@ from foldgap.component.table import Table
 from foldgap.execute.messages import Fit, Item, Report
 from foldgap.execute.parcel import Parcel
 from foldgap.execute.worker import Worker, collect_from
+from foldgap.isolation.habitat import LOCK
 from foldgap.registry.fingerprint import Fingerprints
-from foldgap.registry.habitat import LOCK
 
 _CONNECT_SECONDS = 10
 

@@ -1,20 +1,18 @@
 """Makes one fit after another, and keeps what the next will need: the splits, and the fold's fitted prefixes."""
 
-from __future__ import annotations
-
 import importlib
 import json
 import sys
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from foldgap.component.errors import FoldgapError, NotApplicable
+from foldgap.component.errors import FoldgapError, NotApplicable, one_line
 from foldgap.component.seeds import derive_seed, seed_for
 from foldgap.component.spec import Spec
 from foldgap.component.table import Table
@@ -22,14 +20,13 @@ from foldgap.execute.chains import Fitted, Scope, fit_chain, splits_of
 from foldgap.execute.contact import contacts
 from foldgap.execute.messages import Failed, Fit, FoldCount, Item, Job, Partition
 from foldgap.execute.stages import Stage
-from foldgap.execute.turn import Turn, culprit_of, first_line
+from foldgap.execute.turn import Turn, culprit_of
 from foldgap.plan.splits import Splits, rows_for
 from foldgap.registry.fingerprint import Fingerprints
 from foldgap.store.fits import FitFailure, StoredFit, row_type
 
 
-@dataclass(frozen=True)
-class _SplitTable:
+class _SplitTable(NamedTuple):
     stage: Stage
     splits: Splits
 
@@ -91,11 +88,9 @@ class Fitter:
         prediction = fitted.predict_table(fold.test)
         seconds = time.perf_counter() - started
         fold.rows["predicted"], fold.rows["scores"] = prediction.labels, prediction.scores
-        warned = sorted(scope.warnings | whole.stage.warnings)
         optional = {
             "added": sorted(scope.added | whole.stage.added),
-            "warnings": sorted({text for _, text in warned}),
-            "warned_by": warned,
+            "warned_by": sorted(scope.warnings | whole.stage.warnings),
             "details": getattr(fitted.model, "details_", None),
             **self._fingerprints.imported_for(
                 [self._job.validators[partition.validator], *self._job.chains[chain], learner]
@@ -124,9 +119,7 @@ class Fitter:
 def _reason_for(error: BaseException) -> str:
     if isinstance(error, FoldgapError):
         return "; ".join(error.problems)
-    if isinstance(error, MemoryError):
-        return "it ran out of memory"
-    return f"{type(error).__name__}: {first_line(str(error))}".removesuffix(": ")
+    return "it ran out of memory" if isinstance(error, MemoryError) else one_line(error)
 
 
 def _plain(value: Any) -> Any:

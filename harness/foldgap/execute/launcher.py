@@ -22,7 +22,7 @@ from typing import IO, Any
 
 from foldgap.execute.activity import Activity
 from foldgap.execute.child import MESSAGE
-from foldgap.registry.habitat import LOCK, current_habitat
+from foldgap.isolation.habitat import LOCK, current_habitat
 
 _ONE_THREAD = {
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMEXPR", "NUMBA")},
@@ -94,7 +94,7 @@ class _ForkServer:
 
     def suits(self, preload: Sequence[str], code: Mapping[str, str]) -> bool:
         def slow_parts(modules: Iterable[str]) -> set[str]:
-            # One more module of a loaded library is quick to import. One of a plugin may bring in anything.
+            # A loaded library's other modules import quickly, so only a plugin's modules are compared singly.
             return {each if f"{(top := each.partition('.')[0])} (source)" in code else top for each in modules}
 
         return code.items() <= self._code.items() and slow_parts(preload) <= slow_parts(self.modules)
@@ -163,7 +163,7 @@ def _end(process: subprocess.Popen[bytes] | _Forked, *sockets: socket.socket) ->
 
 def _search_path() -> list[str]:
     with LOCK:
-        return list(map(str, current_habitat().ordinary_path()))
+        return list(map(str, current_habitat().ordinary_path))
 
 
 def _socket_pair() -> tuple[socket.socket, socket.socket]:

@@ -1,7 +1,5 @@
 """The back end that uses this machine's cores."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from foldgap.component.table import Table

@@ -1,7 +1,5 @@
 """What the parent asks of a worker, and what comes back. All of it is plain data; errors travel as text."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 

@@ -1,7 +1,5 @@
 """Keeping the order of rows, and of classes, from settling ties."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import lru_cache
 

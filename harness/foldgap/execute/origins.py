@@ -55,7 +55,7 @@ def _sources(sampler: Any, table: Table, X: Floats, y: Ints) -> Ints:
 def _altered(table: Table, X: Floats, sources: Ints) -> Ints:
     """The rows that name a source and are no copy of it, such as jittered ones. Their source is their parent.
 
-    Where a sampler changes every row that names a source, the first of them is that row, processed.
+    If no output row equals a source, the sampler has transformed all rows: the first to name it then counts as real.
     """
     rows = np.flatnonzero(sources != SYNTHETIC)
     named = sources[rows]

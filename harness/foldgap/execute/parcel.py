@@ -6,11 +6,14 @@ import io
 import pickle
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any
 
 from foldgap.component.definition import Component
 from foldgap.component.spec import Spec
 from foldgap.execute.messages import Job
+from foldgap.isolation.habitat import owner_of
+from foldgap.isolation.imports import as_plugin
 from foldgap.registry import PluginFile, Registry, with_files
 from foldgap.registry.fingerprint import Fingerprints
 
@@ -31,6 +34,9 @@ class Parcel:
 
         class Packer(pickle.Pickler):
             def persistent_id(self, value: Any) -> Any:
+                # A parameter's class may come from a helper that only its own plugin can import.
+                if isinstance(value, type | FunctionType) and (source := owner_of(value)):
+                    return source, value.__module__, value.__name__
                 return (value.kind, names[value]) if isinstance(value, Component) else None
 
         buffer = io.BytesIO()
@@ -38,11 +44,14 @@ class Parcel:
         return cls(registry.files, buffer.getvalue(), timeout, preloads_of(specs), fingerprints.of_run(specs))
 
     def open(self) -> tuple[Job, Registry]:
-        registry = with_files(self.files, shared=False)
+        registry = with_files(self.files)
 
         class Unpacker(pickle.Unpickler):
-            def persistent_load(self, name: Any) -> Component:
-                return registry.find(*name).component
+            def persistent_load(self, name: Any) -> Any:
+                if len(name) == 2:
+                    return registry.find(*name).component
+                with as_plugin(name[0]):
+                    return self.find_class(*name[1:])
 
         return Unpacker(io.BytesIO(self.job)).load(), registry
 

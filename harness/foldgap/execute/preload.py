@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 
-from foldgap.component.settings import leaving_no_trace
+from foldgap.isolation.imports import LEDGER, watched_import
+from foldgap.isolation.process_settings import leaving_no_trace
+from foldgap.isolation.stamps import locations_of
 from foldgap.registry import installed
-from foldgap.registry.imports import LEDGER, watched_import
-from foldgap.registry.stamps import locations_of
 
 _UNNEEDED = ("pandas", "pytest")
 """scikit-learn and imbalanced-learn import these if they are installed, which takes a quarter of their own time."""

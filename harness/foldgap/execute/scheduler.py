@@ -1,7 +1,5 @@
 """Decides what each worker does next. One scheduler serves both back ends."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from foldgap.component.encoding import Imputer
 from foldgap.component.errors import Problem
+from foldgap.component.preparation import Imputer
 from foldgap.component.protocols import TableStep
 from foldgap.component.spec import Spec
 from foldgap.component.table import Table

@@ -1,7 +1,5 @@
 """Inside a worker process: takes tasks from the parent, and sends back the reports."""
 
-from __future__ import annotations
-
 import gc
 import time
 from functools import partial

@@ -1,16 +1,14 @@
 """Running one component's code apart from the others', and knowing whose code it is when something goes wrong."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
-from typing import Any, TypeAlias
+from contextlib import contextmanager
+from typing import Any, TypeAlias, cast
 
-from foldgap.component.settings import ProcessSettings, seed_global_generators
+from foldgap.component.errors import one_line
 from foldgap.component.spec import Spec
-from foldgap.registry.habitat import habitat_of
-from foldgap.registry.imports import watching_imports
+from foldgap.isolation.imports import as_plugin
+from foldgap.isolation.process_settings import ProcessSettings, seed_global_generators
 
 Warned: TypeAlias = set[tuple[int, str]]
 """The `Spec.mark` of a component, with a warning that it gave."""
@@ -42,7 +40,7 @@ class Turn:
         _running.append(spec.mark)
         _tell_observers()
         try:
-            with nullcontext() if spec.is_built_in else _as_plugin(spec.source), self._noting_warnings():
+            with as_plugin(spec.source), self._noting_warnings():
                 self._settings.apply()
                 yield
                 self._settings = ProcessSettings.current()
@@ -61,23 +59,12 @@ class Turn:
             filters[:] = _FILTERS if self._filters is None else self._filters
             yield
             self._filters = list(warnings.filters)
-        mark = self._spec.mark
-        self.warned.update((mark, f"{each.category.__name__}: {first_line(str(each.message))}") for each in caught)
+        self.warned.update((self._spec.mark, one_line(cast(Warning, each.message))) for each in caught)
 
 
 def culprit_of(error: BaseException) -> int:
     """The mark of the innermost component that the error came through; 0 if there is none."""
     return int(vars(error).get(_CULPRIT, 0))
-
-
-def first_line(text: str) -> str:
-    return text.strip().partition("\n")[0][:300]
-
-
-@contextmanager
-def _as_plugin(source: str) -> Iterator[None]:
-    with habitat_of(source).entered(), watching_imports():
-        yield
 
 
 def _tell_observers() -> None:

@@ -1,7 +1,5 @@
 """The parent's hold on one worker process. It always knows which fit is running, so a crash fails only that one."""
 
-from __future__ import annotations
-
 import signal
 import time
 from collections.abc import Callable, Sequence

@@ -1,7 +1,5 @@
 """The fits that the store lacks, as a job for the workers and a queue for the scheduler."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import closing
 

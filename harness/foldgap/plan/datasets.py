@@ -1,7 +1,5 @@
 """Reading a suite's datasets."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from hashlib import sha256
 from typing import TypeVar
@@ -9,9 +7,10 @@ from typing import TypeVar
 import numpy as np
 
 from foldgap.component.dataset import Dataset
-from foldgap.component.errors import FoldgapError, Problem, suggest
+from foldgap.component.errors import FoldgapError, Problem, one_line, suggest
 from foldgap.component.spec import Spec
 from foldgap.component.table import Table
+from foldgap.isolation.imports import as_plugin
 from foldgap.plan.audit import audit
 from foldgap.plan.model import Loaded
 from foldgap.plan.privacy import with_identifiers
@@ -28,13 +27,14 @@ def load_dataset(spec: Spec) -> Dataset:
         if isinstance(value, MissingFile):
             raise value
     try:
-        data = spec.component(**spec.parameters)
+        with as_plugin(spec.source):
+            data = spec.component(**spec.parameters)
     except FoldgapError:
         raise
     except FileNotFoundError as error:
         raise MissingFile(str(error)) from None
     except Exception as error:
-        raise Problem(f"{spec.name} could not be loaded: {type(error).__name__}: {error}") from error
+        raise Problem(f"{spec.name} could not be loaded: {one_line(error)}") from error
     if isinstance(data, Table):
         data = Dataset(data)
     if not isinstance(data, Dataset):

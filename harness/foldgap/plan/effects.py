@@ -1,17 +1,15 @@
 """What a step does that could leak: as it declares, or else as the object that it returns shows."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from foldgap.component.errors import FoldgapError, Problem
+from foldgap.component.errors import FoldgapError, Problem, one_line
 from foldgap.component.spec import Spec
 from foldgap.component.table import Table
+from foldgap.isolation.imports import as_plugin
 from foldgap.plan.factories import build
-from foldgap.registry.habitat import habitat_of
 
 
-@dataclass(frozen=True)
-class Effects:
+class Effects(NamedTuple):
     changes_rows: bool
     uses_labels: bool
 
@@ -21,12 +19,12 @@ def effects_of(step: Spec, table: Table) -> Effects:
     if changes_rows or (changes_rows is not None and uses_labels is not None):
         return Effects(bool(changes_rows), uses_labels is not False)
     try:
-        with habitat_of(step.source).entered():
+        with as_plugin(step.source):
             built = build(step, table, seed=0)
     except FoldgapError:
         raise
     except Exception as error:
-        raise Problem(f"{step.label} could not be built: {type(error).__name__}: {error}") from error
+        raise Problem(f"{step.label} could not be built: {one_line(error)}") from error
     return Effects(
         hasattr(built, "fit_resample") or hasattr(built, "fit_table") if changes_rows is None else False,
         _may_use_labels(built) if uses_labels is None else uses_labels,

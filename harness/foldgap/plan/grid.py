@@ -1,7 +1,5 @@
 """From a suite to its cells."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import product

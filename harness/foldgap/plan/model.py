@@ -1,9 +1,8 @@
 """The grid, as data."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import groupby
 
 from foldgap.component.dataset import Dataset
 from foldgap.component.spec import Spec
@@ -62,6 +61,10 @@ class Cell:
         return [self.validator, *self.chain.steps, self.learner]
 
     @property
+    def has_written_seed(self) -> bool:
+        return any(each.seed is not None for spec in self.specs for each in spec.walk())
+
+    @property
     def labels(self) -> tuple[str, str, str, str]:
         return self.dataset.label, self.chain.label, self.learner.label, self.validator.label
 
@@ -75,3 +78,8 @@ class Plan:
     cells: tuple[Cell, ...]
     row_changers: frozenset[str]
     """The keys of the steps that add or remove rows."""
+
+    @property
+    def boards(self) -> list[list[Cell]]:
+        """The cells of each dataset under each validator."""
+        return [list(cells) for _, cells in groupby(self.cells, lambda cell: (cell.dataset, cell.validator))]

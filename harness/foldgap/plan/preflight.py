@@ -1,20 +1,18 @@
 """Going through the actual folds before any fit, to find what would fail or mislead."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from foldgap.component.errors import FoldgapError, Problem
+from foldgap.component.errors import FoldgapError, Problem, one_line
 from foldgap.component.protocols import Upcoming
 from foldgap.component.spec import Spec
 from foldgap.component.table import Ints, Table
+from foldgap.isolation.imports import as_plugin
 from foldgap.plan.model import Cell, Loaded, Plan
 from foldgap.plan.splits import Patients, Splits, rows_for
-from foldgap.registry.habitat import habitat_of
 from foldgap.suite.model import Chain
 
 MOST_FITS = 10_000_000
@@ -38,11 +36,9 @@ class Preflight:
 
 
 def preflight(plan: Plan) -> Preflight:
-    boards: dict[tuple[Loaded, Spec], list[Cell]] = defaultdict(list)
-    for cell in plan.cells:
-        boards[cell.dataset, cell.validator].append(cell)
     found = Preflight()
-    for (dataset, validator), members in boards.items():
+    for members in plan.boards:
+        dataset, validator = members[0].dataset, members[0].validator
         folds = found.folds[dataset, validator] = []
         on = f" (on {dataset.label})" if len(plan.suite.datasets) > 1 else ""
         for spec, problem in _board_problems(plan, members, folds):
@@ -63,7 +59,7 @@ def _board_problems(plan: Plan, cells: list[Cell], folds: list[int]) -> Iterator
         yield from ((validator, problem) for problem in error.problems)
         return
     except Exception as error:
-        yield validator, f"{validator.label} could not split the data: {type(error).__name__}: {error}"
+        yield validator, f"{validator.label} could not split the data: {one_line(error)}"
         return
     yield from _fold_problems(plan.suite.rankers[-1], validator, table, least_in_training, least_in_test)
     start = _upcoming(table, least_in_training)
@@ -123,8 +119,7 @@ def _inner_fold(validator: Spec, upcoming: Upcoming) -> Upcoming:
 def _rarest_in_folds(plan: Plan, validator: Spec, table: Table, folds: list[int], cells: int) -> tuple[Ints, Ints]:
     in_training = in_test = table.class_counts
     for repeat in range(validator.repeats):
-        with habitat_of(validator.source).entered():
-            splits = Splits(validator, table, repeat, plan.suite.seed)
+        splits = Splits(validator, table, repeat, plan.suite.seed)
         if (fits := len(splits) * validator.repeats * cells) > MOST_FITS:
             raise Problem(f"this makes about {fits:,} fits; the limit is {MOST_FITS:,}")
         folds.append(len(splits))
@@ -183,8 +178,10 @@ def _checked(spec: Spec, upcoming: Upcoming, *, nested: bool = False) -> Iterato
 def _own_problems(spec: Spec, upcoming: Upcoming) -> Iterator[tuple[Spec, str]]:
     if spec.traits.check:
         try:
-            yield from ((spec, problem) for problem in spec.traits.check(spec.parameters, upcoming))
+            with as_plugin(spec.source):
+                problems = list(spec.traits.check(spec.parameters, upcoming))
+            yield from ((spec, problem) for problem in problems)
         except FoldgapError as error:
             yield from ((spec, problem) for problem in error.problems)
         except Exception as error:
-            yield spec, f"the check of {spec.label} failed: {type(error).__name__}: {error}"
+            yield spec, f"the check of {spec.label} failed: {one_line(error)}"

@@ -3,8 +3,6 @@
 It may not name the values of ids, names and text columns, nor a category that fewer than five patients have.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Which rows lie on the straight line between two others, as those of SMOTE and its relatives do."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Running a validator so that no patient is on both sides of a split, whatever the validator knows of ids."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,6 +10,7 @@ from foldgap.component.protocols import Split
 from foldgap.component.seeds import seed_for
 from foldgap.component.spec import Spec
 from foldgap.component.table import Ints, Table, numbered_by_appearance
+from foldgap.isolation.imports import as_plugin
 from foldgap.plan.factories import build
 
 _WHERE_TO_NAME = {"site": 'site = "COLUMN"', "time": 'time = "COLUMN"', "external": 'test = "FILE"'}
@@ -23,11 +22,13 @@ class Splits:
     def __init__(self, validator: Spec, table: Table, repeat: int, *seed_content: object) -> None:
         self._rows = len(table)
         self._splits: list[tuple[Ints | None, Ints]] = []
-        for train, test in _splits_of(validator, table, seed_for(validator, repeat, *seed_content)):
-            if not len(train) or not len(test):
-                raise Problem(f"{validator.label} leaves a fold without {'test' if len(train) else 'training'} rows")
-            is_the_rest = len(train) + len(test) == self._rows and np.array_equal(train, self._rest(test))
-            self._splits.append((None if is_the_rest else train, test))
+        with as_plugin(validator.source):
+            for train, test in _splits_of(validator, table, seed_for(validator, repeat, *seed_content)):
+                if not len(train) or not len(test):
+                    lacking = "test" if len(train) else "training"
+                    raise Problem(f"{validator.label} leaves a fold without {lacking} rows")
+                is_the_rest = len(train) + len(test) == self._rows and np.array_equal(train, self._rest(test))
+                self._splits.append((None if is_the_rest else train, test))
         if not self._splits:
             raise Problem(f"{validator.label} made no splits")
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from foldgap.component.definition import Component, Kind
 from foldgap.component.errors import Problem, one_line, suggest
+from foldgap.isolation.imports import as_plugin
 from foldgap.registry.hooks import PluginManager
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class Entry:
 
     def answers_to(self, name: str) -> bool:
         source, colon, bare = name.rpartition(":")
-        return bare == self.component.name and (not colon or normalised(source) == normalised(self.source))
+        return bare == self.component.name and (not colon or _normalised(source) == _normalised(self.source))
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,8 @@ class Registry:
     def guard(self, source: str, what: str) -> Iterator[None]:
         """Around a plugin's code that the run can do without. However often it fails, that costs one warning."""
         try:
-            yield
+            with as_plugin(source):
+                yield
         except (Exception, SystemExit) as error:
             if (source, what) not in self._warned:
                 self._warned.add((source, what))
@@ -117,5 +119,5 @@ class Registry:
         raise Problem(f'there is no {kind} "{name}"; {suggest(name, names)}')
 
 
-def normalised(distribution: str) -> str:
+def _normalised(distribution: str) -> str:
     return distribution.lower().replace("_", "-").replace(".", "-")

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import builtins
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -16,12 +14,11 @@ from types import ModuleType
 
 from foldgap.component.definition import Component, components_in
 from foldgap.component.errors import FoldgapError, one_line
-from foldgap.component.settings import leaving_no_trace
-from foldgap.component.spec import BUILT_IN
+from foldgap.isolation.habitat import LOCK, forget_habitat
+from foldgap.isolation.imports import BUILT_IN, LEDGER, as_plugin, stamps_of, watched_import
+from foldgap.isolation.process_settings import leaving_no_trace
 from foldgap.registry.catalogue import Entry, Registry
-from foldgap.registry.habitat import LOCK, habitat_of, share_habitats
 from foldgap.registry.hooks import PluginManager
-from foldgap.registry.imports import LEDGER, stamps_of, watched_import, watching_imports
 
 
 @dataclass(frozen=True)
@@ -47,8 +44,6 @@ class PluginFile:
     def load(self) -> ModuleType:
         module = ModuleType(f"foldgap_local_{sha256(self.name.encode() + self.text).hexdigest()[:16]}")
         module.__file__ = self.path
-        # Its functions' imports are watched wherever they are called, also as metrics in the caller's process.
-        vars(module)["__builtins__"] = {**vars(builtins), "__import__": watched_import}
         sys.modules[module.__name__] = module
         exec(compile(self.text, self.path, "exec", dont_inherit=True), vars(module))
         return module
@@ -67,19 +62,12 @@ def installed() -> Registry:
     return Registry(loader.manager, loader.sources, tuple(dict.fromkeys(loader.entries)), tuple(failures.values()))
 
 
-def with_files(files: Iterable[PluginFile], *, shared: bool = True) -> Registry:
-    """The installed components and those of these files, all as they are on disk now.
-
-    `shared` leaves the folders that they add on `sys.path`, for a process that calls them outside their habitats.
-    """
+def with_files(files: Iterable[PluginFile]) -> Registry:
+    """The installed components and those of these files, all as they are on disk now."""
     with LOCK:
-        share_habitats(())
         if LEDGER.unload_edited():
             installed.cache_clear()
-        registry = _with_files(installed(), tuple(dict.fromkeys(files)))
-        if shared:
-            share_habitats(dict.fromkeys(entry.source for entry in registry.entries))
-        return registry
+        return _with_files(installed(), tuple(dict.fromkeys(files)))
 
 
 def _with_files(base: Registry, files: tuple[PluginFile, ...]) -> Registry:
@@ -89,8 +77,9 @@ def _with_files(base: Registry, files: tuple[PluginFile, ...]) -> Registry:
         if file.name in loader.sources.values():
             raise FoldgapError(f'{file.path}: another plugin is already called "{file.name}"; rename this file')
         LEDGER.forget(file.name, file.path)
+        forget_habitat(file.name)
         try:
-            with _loading(file.name, anew=True):
+            with as_plugin(file.name), leaving_no_trace(seed=0):
                 supplies_something = loader.add(file.load(), file.name)
         except (Exception, SystemExit) as error:
             lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file.path]
@@ -109,16 +98,10 @@ def _load_entry_point(loader: _Loader, point: EntryPoint, source: str) -> None:
         loader.add(point.load(), source)
         return
     LEDGER.plugins.add(package)
-    with _loading(source):
+    with as_plugin(source), leaving_no_trace(seed=0):
         LEDGER.note(source, package)
         watched_import(point.module)
         loader.add(point.load(), source)
-
-
-@contextmanager
-def _loading(source: str, *, anew: bool = False) -> Iterator[None]:
-    with habitat_of(source, anew=anew).entered(), watching_imports(), leaving_no_trace(seed=0):
-        yield
 
 
 class _Loader:

@@ -1,7 +1,5 @@
 """Which code a component runs on: what can be known before a fit, and what the fit then shows."""
 
-from __future__ import annotations
-
 import platform
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,22 +10,22 @@ from typing import Any
 
 import foldgap
 from foldgap.component.spec import Spec
+from foldgap.isolation.habitat import Folders, habitat_of
+from foldgap.isolation.imports import LEDGER, Import, stamps_of
+from foldgap.isolation.stamps import Stamp, Stamps, digest_of
 from foldgap.registry.catalogue import Registry
-from foldgap.registry.habitat import Folders, habitat_of
-from foldgap.registry.imports import LEDGER, Import, stamps_of
 from foldgap.registry.sources import PackageSource
-from foldgap.registry.stamps import Stamp, Stamps, digest_of
 
 _UNDER_EVERY_FIT = ("numpy", "scipy", "sklearn")
 _CORE = Path(__file__).parent.parent
-_STAGES_IN_WORKERS = ("component", "registry", "plan", "store", "execute")
+_STAGES_IN_WORKERS = ("isolation", "component", "registry", "plan", "store", "execute")
 FITTER = "foldgap.execute.fitter"
 """It makes every fit, so it and all that it imports count towards every stored result."""
 NO_BEARING_ON_FITS = (
     *("foldgap.component.errors", "foldgap.component.dataset", "foldgap.suite", "foldgap.suite.model"),
-    *("foldgap.registry", "foldgap.registry.fingerprint", "foldgap.registry.stamps"),
+    *("foldgap.registry", "foldgap.registry.fingerprint", "foldgap.isolation.stamps"),
 )
-"""The exceptions: messages, bookkeeping, and what a series' key covers by its content."""
+"""The fitter imports these too, but they hold only messages and bookkeeping, or data that the key already hashes."""
 
 
 class Fingerprints:

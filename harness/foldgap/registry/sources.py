@@ -8,7 +8,7 @@ from functools import lru_cache
 from importlib.util import resolve_name
 from pathlib import Path
 
-from foldgap.registry.stamps import digest_of
+from foldgap.isolation.stamps import digest_of
 
 
 class PackageSource:

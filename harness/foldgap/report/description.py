@@ -10,9 +10,9 @@ from foldgap.plan.audit import audit
 from foldgap.plan.privacy import Privacy, with_identifiers
 from foldgap.registry import Registry
 from foldgap.report.document import Block, Document, Paragraph, Section, Strong
+from foldgap.report.phrases import portable, sentence
 from foldgap.report.redaction import Redactor
 from foldgap.report.render.html import blocks_to_html
-from foldgap.report.wording import portable, sentence
 
 _CAUTION = (
     "Everything here is computed from all rows. None of it says how well a model would predict, and choosing "

@@ -20,18 +20,6 @@ class Strong:
 
 
 @dataclass(frozen=True)
-class Code:
-    text: str
-
-
-@dataclass(frozen=True)
-class Link:
-    text: str
-    target: str
-    """A relative path."""
-
-
-@dataclass(frozen=True)
 class Number:
     """A table cell that is aligned right and sorts by its value. Cells without a value sort last."""
 
@@ -39,7 +27,7 @@ class Number:
     value: float | None = None
 
 
-Span: TypeAlias = str | Strong | Code | Link | Number
+Span: TypeAlias = str | Strong | Number
 Text: TypeAlias = Span | Sequence["Text"]
 
 
@@ -159,6 +147,10 @@ def bounded(table: TextTable, most: int | None = MOST_ROWS) -> list[Block]:
         return [table]
     left_out = Paragraph(f"{len(table.rows) - most:,} more rows are not shown.", aside=True)
     return [replace(table, rows=table.rows[:most]), left_out]
+
+
+def folded_table(summary: str, table: TextTable, legend: str, most: int = MOST_SIDE_ROWS) -> Folded:
+    return Folded(summary, [*bounded(table, most), Paragraph(legend, aside=True)])
 
 
 def printable(text: str) -> str:

@@ -6,9 +6,9 @@ from typing import Any
 from foldgap.analysis.model import Analysis
 from foldgap.plan.model import Loaded, Plan
 from foldgap.plan.privacy import Privacy
+from foldgap.report.phrases import portable
 from foldgap.report.redaction import Redactor
 from foldgap.report.settings import as_data
-from foldgap.report.wording import portable
 
 
 def manifest(analysis: Analysis) -> str:
@@ -34,7 +34,7 @@ def manifest(analysis: Analysis) -> str:
 
 
 def _suite(plan: Plan) -> dict[str, Any]:
-    """As it is written, but that `missing` may list values of single patients, to leave them out."""
+    """As it is written, except that `missing` is redacted: it may list the values of single patients."""
     document = as_data(plan.suite.document)
     if entries := [each for each in document["datasets"] if isinstance(each, dict) and "missing" in each]:
         redactor = Redactor(each.data for each in plan.datasets)

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 
 from foldgap.analysis.model import Analysis
 from foldgap.component.errors import FoldgapError
-from foldgap.report.composing import compose_excerpt
+from foldgap.report.outline import compose_excerpt
 from foldgap.report.render.markdown import blocks_to_markdown
 
 START, END = "<!-- foldgap:start -->", "<!-- foldgap:end -->"

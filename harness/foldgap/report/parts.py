@@ -1,7 +1,5 @@
 """What plugins add to a report."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any

@@ -1,7 +1,5 @@
 """Takes private values out of the messages in a result, whoever wrote them, before any report is made from it."""
 
-from __future__ import annotations
-
 import copy
 import json
 import re
@@ -22,7 +20,7 @@ T = TypeVar("T")
 
 WITHHELD = f"[{OTHER}]"
 _MESSAGES = {"note", "notes", "reason", "failure", "remarks", "evidence", "left_out", "details"}
-_TALLIES = {"warnings", "warned_by", "dropped"}
+_TALLIES = {"warnings", "dropped"}
 """The fields, of any class, that hold free text; and those that count it."""
 _ORDINARY = re.compile(
     r"[\W_]*|[a-z]|[-+.\d]{1,4}|no|not|none|yes|true|false|other|unknown|missing|na|n/a|nan", re.IGNORECASE | re.ASCII
@@ -122,12 +120,6 @@ def redacted(analysis: Analysis) -> Analysis:
 
 def _with_classes(board: Board, classes: tuple[str, ...]) -> Board:
     data = board.dataset.data
-    if classes == data.table.classes:
-        return board
-    shown = dict(zip(data.table.classes, classes, strict=True))
-    for row in board.rows:
-        # In place, as other parts of the board point at the row. It is the redactor's copy.
-        vars(row)["classes"] = tuple(replace(each, name=shown[each.name]) for each in row.classes)
     data = replace(data, table=replace(data.table, classes=classes))
     return replace(board, dataset=replace(board.dataset, data=data))
 

@@ -44,7 +44,7 @@ def as_data(value: Any) -> Any:
 def _setting(name: Any, value: Any) -> Any:
     if name in _PROSE and isinstance(value, str):
         return value
-    # A sweep's arrays are settings. Any other may be a column of data.
+    # Only a sweep's arrays are written out. Any other array may be a column of patients' data.
     return as_data(plain_value(value) if name == "sweep" else value)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from foldgap.analysis.model import Analysis, Gap, Leak, Predictions
 from foldgap.component.table import SYNTHETIC
 from foldgap.plan.model import Cell
-from foldgap.report.wording import portable
+from foldgap.report.phrases import portable
 
 Columns: TypeAlias = dict[str, Any]
 
@@ -70,21 +70,14 @@ def claims_columns(analysis: Analysis) -> Columns:
         (
             *(getattr(each.claim, name) for name in ("source", *_CELL, "metric")),
             *(each.arm.label, each.claim.value, each.replayed.value, each.honest.value, each.majority.value),
-            *(" ".join(each.flags), each.first, each.lowest, each.highest, each.honest_first, each.reached),
-            *(each.claim.headline, "; ".join(filter(None, [each.claim.note, portable(each.note)]))),
+            *(" ".join(each.flags), each.replayed.first),
+            *(end(each.replayed.defined, default=None) for end in (min, max)),
+            *(each.honest.first, each.reached, each.claim.headline),
+            "; ".join(filter(None, [each.claim.note, portable(each.note)])),
         )
         for each in analysis.replays
     )
     return _columns(names, rows)
-
-
-def predictions_columns(analysis: Analysis) -> Columns:
-    """numpy arrays. `row` holds floats, as it is NaN for a synthetic row."""
-    parts = list(predictions_parts(analysis))
-    return {
-        name: np.concatenate([_filled(part[name], len(part["row"])) for part in parts] or [[]])
-        for name in predictions_header(analysis)
-    }
 
 
 def predictions_header(analysis: Analysis) -> list[str]:
@@ -114,12 +107,6 @@ def _predicted(cell: Cell, made: Predictions) -> Columns:
     if positive is None:
         columns |= {f"score_{name}": scores for name, scores in zip(classes, made.scores.T, strict=True)}
     return columns
-
-
-def _filled(column: Any, length: int) -> Any:
-    if isinstance(column, np.ndarray):
-        return column
-    return np.array([column], dtype=object if isinstance(column, str) else float).repeat(length)
 
 
 def _columns(names: Sequence[str], rows: Iterable[Sequence[Any]]) -> Columns:

@@ -5,13 +5,7 @@ from rich.console import Console
 from foldgap.analysis.model import Analysis, Board
 from foldgap.plan.model import POST_SPLIT
 from foldgap.report.document import Block, Bullets, Paragraph, Section, Text, TextTable
-from foldgap.report.render.console import print_blocks
-from foldgap.report.sections.details import fit_time
-from foldgap.report.sections.findings import finding_sentences, has_overview
-from foldgap.report.sections.leaderboard import against_best, overview, rank, top_with_baseline
-from foldgap.report.sections.setting import setting
-from foldgap.report.sections.trouble import failed_cells
-from foldgap.report.wording import (
+from foldgap.report.phrases import (
     NOT_AVAILABLE,
     board_name,
     counted,
@@ -21,6 +15,12 @@ from foldgap.report.wording import (
     ranking_scale,
     shortened,
 )
+from foldgap.report.render.console import print_blocks
+from foldgap.report.sections.details import fit_time
+from foldgap.report.sections.findings import finding_sentences, has_overview
+from foldgap.report.sections.leaderboard import against_best, overview, rank, top_with_baseline
+from foldgap.report.sections.preamble import preamble
+from foldgap.report.sections.trouble import failed_cells
 
 _MOST_ROWS = 12
 _TOP = 5
@@ -38,13 +38,13 @@ def _top(analysis: Analysis, board: Board) -> Block:
     lines: list[list[Text]] = [
         [
             *(rank(row), model_name(row.cell), scale.number(score.value), scale.interval(score.low, score.high)),
-            *(against_best(board, row), NOT_AVAILABLE if row.failure else fit_time(row.seconds)),
+            *(against_best(board, row), fit_time(row.predictions) if row.predictions else NOT_AVAILABLE),
         ]
         for row in rows
         for score in [row.scores[scale.label]]
     ]
     table = TextTable(["#", "Model", scale.label, "95% interval", "", "Fit time"], lines)
-    blocks = [Paragraph(setting(board), aside=True), table, *_more(len(board.rows) - len(rows), "row")]
+    blocks = [Paragraph(preamble(board), aside=True), table, *_more(len(board.rows) - len(rows), "row")]
     return Section(board_name(analysis, board), blocks)
 
 

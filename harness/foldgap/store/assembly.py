@@ -22,7 +22,9 @@ def assemble(
     record = row_type(classes)
     rows = np.frombuffer(b"".join(fit.rows for fit in fits), dtype=record)
     notes = notes_of(fits)
-    warned = ({(labels.get(mark, ""), text) for mark, text in each.get("warned_by", ())} for each in notes)
+    # Version 0.1.0 noted warnings without their component.
+    marked = (each.get("warned_by") or [(0, text) for text in each.get("warnings", ())] for each in notes)
+    warned = ({(labels.get(mark, ""), text) for mark, text in pairs} for pairs in marked)
     return Predictions(
         repeat=np.array([fit.repeat for fit in fits]),
         fold=np.array([fit.fold for fit in fits]),
@@ -38,9 +40,8 @@ def assemble(
         contact=rows["contact"].copy(),
         probabilities=all(each["probabilities"] for each in notes),
         added=frozenset(name for each in notes for name in each.get("added", ())),
-        warnings=dict(sorted(Counter(text for each in notes for text in each.get("warnings", ())).items())),
         details=tuple(each["details"] for each in notes if "details" in each),
-        warned_by=dict(sorted(Counter(pair for pairs in warned for pair in pairs).items())),
+        warnings=dict(sorted(Counter(pair for pairs in warned for pair in pairs).items())),
     )
 
 

@@ -1,7 +1,5 @@
 """The SQLite file that holds every fit's predictions."""
 
-from __future__ import annotations
-
 import sqlite3
 import time
 import zlib

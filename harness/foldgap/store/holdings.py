@@ -1,7 +1,5 @@
 """What the store holds of one plan, and what it lacks. A series is the fits of one arm of one cell."""
 
-from __future__ import annotations
-
 import json
 import time
 from collections.abc import Iterable, Mapping

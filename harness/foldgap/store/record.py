@@ -1,7 +1,5 @@
 """Everything that a run produced: the input of the analysis."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,7 +9,6 @@ from numpy.typing import NDArray
 
 from foldgap.component.table import Floats, Ints
 from foldgap.plan.model import Arm, Cell, Plan
-from foldgap.registry import Registry
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +41,10 @@ class Predictions:
     probabilities: bool
     added: frozenset[str] = frozenset()
     """What the runner added inside the folds: "imputation", "one-hot encoding"."""
-    warnings: Mapping[str, int] = field(default_factory=dict)
-    """How many fits gave each warning, as "Category: first line"."""
+    warnings: Mapping[tuple[str, str], int] = field(default_factory=dict)
+    """How many fits gave each warning, by the component's label and "Category: first line"."""
     details: tuple[Mapping[str, Any], ...] = ()
     """The `details_` of each model that has any, such as what `tuned` chose."""
-    warned_by: Mapping[tuple[str, str], int] = field(default_factory=dict)
-    """As `warnings`, by the label of the component that gave the warning, and its text."""
 
 
 @dataclass(frozen=True)
@@ -72,5 +67,3 @@ class Record:
     """Python, foldgap, and each library and plugin that the suite used."""
     fits_made: int
     fits_reused: int
-    registry: Registry
-    """The plugins of the run, which also add to its report."""

@@ -1,12 +1,9 @@
 """The parts of a suite that point at cells by their labels: `skip` and `claims`."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
+from inspect import signature
 from itertools import product
-from typing import Annotated, Any, Literal
-
-from pydantic import Field
+from typing import Any
 
 from foldgap.component.errors import Problem, suggest
 from foldgap.component.spec import Spec
@@ -17,21 +14,11 @@ from foldgap.suite.parameters import REQUIRED, Parameter, shown
 Axes = Mapping[str, Sequence[Spec | Chain]]
 """The members of the grid under "dataset", "preprocessor", "learner" and "validator", in that order."""
 
-CLAIM_PARAMETERS = (
-    Parameter("source", Annotated[str, Field(description="Who claims it, and where.")]),
-    Parameter("value", Annotated[float, Field(description="The claimed score, as a fraction.")]),
-    Parameter(
-        "arm",
-        Annotated[
-            Literal["pre_split", "post_split"] | None,
-            Field(description="The source's protocol. If not given, pre_split where the cell has that arm."),
-        ],
-        None,
-    ),
-    Parameter("tolerance", Annotated[float, Field(ge=0, description="How near counts as reproduced.")], 0.01),
-    Parameter("headline", Annotated[bool, Field(description="Put it first in the report.")], False),
-    Parameter("note", Annotated[str, Field(description="Shown beside the claim.")], ""),
-)
+CLAIM_PARAMETERS = [
+    Parameter(name, each.annotation, each.default)
+    for name, each in signature(Claim).parameters.items()
+    if each.annotation is not str
+]
 
 
 def skipped_cells(parser: ComponentParser, written: Any, axes: Axes) -> frozenset[tuple[str, str, str, str]]:

@@ -1,7 +1,5 @@
 """From a suite's entry to validated Specs, gathering every problem on the way."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,9 +9,10 @@ from typing import Any
 from foldgap.component.definition import Kind
 from foldgap.component.errors import Problem, one_line, suggest
 from foldgap.component.spec import Spec
+from foldgap.isolation.imports import as_plugin
 from foldgap.registry import Entry, Registry
 from foldgap.suite.parameters import REQUIRED, MissingFile, Parameter, located, parameters_of, shown
-from foldgap.suite.sweeps import combinations, expand, swept_label
+from foldgap.suite.sweeps import combinations, expand, require_few_enough, swept_label
 
 DEEPEST_NESTING = 40
 
@@ -46,14 +45,16 @@ class ComponentParser:
         with self.at(place):
             if depth > DEEPEST_NESTING:
                 raise Problem(f"components are nested more than {DEEPEST_NESTING} deep")
-            table = _as_table(kind, written)
+            reader = self.registry.defaults.get("reader") if kind == "dataset" else None
+            table = _as_table(kind, written, example=reader["use"] if reader else "name")
             entry = self.registry.find(kind, table["use"])
             if extras := entry.component.missing_extras:
                 raise Problem(f"{table['use']} needs an extra: pip install {' '.join(map(requirement, extras))}")
             found: list[Spec] = []
             for fixed, swept in expand(table):
-                found += self._specs_of(entry, fixed, swept, place, depth)
-                combinations([found])
+                with as_plugin(entry.source):  # Its annotations and its `from_suite` are its code too.
+                    found += self._specs_of(entry, fixed, swept, place, depth)
+                require_few_enough(len(found))
             return found
         return []
 
@@ -165,12 +166,11 @@ def requirement(extra: str) -> str:
     return f'"{extra}"' if "[" in extra else f'"foldgap[{extra}]"'
 
 
-def _as_table(kind: Kind, written: Any) -> Mapping[str, Any]:
+def _as_table(kind: Kind, written: Any, example: str) -> Mapping[str, Any]:
     if isinstance(written, str):
         return {"use": written}
     if not isinstance(written, Mapping):
         raise Problem(f'should be the name of a {kind}, or a table such as {{ use = "name" }}, not {shown(written)}')
     if not isinstance(written.get("use"), str):
-        example = "file" if kind == "dataset" else "name"
         raise Problem(f'a table says which {kind} it is; add use = "{example}"')
     return written

@@ -1,10 +1,10 @@
 """A validated suite, with its sweeps expanded."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 from foldgap.component.spec import Spec
 
@@ -24,20 +24,22 @@ class Chain:
 
 @dataclass(frozen=True)
 class Claim:
-    """A published figure, tied to the cell that replays it. The four names of the cell are labels."""
+    """A published figure, tied to the cell that replays it. The plain `str` fields are labels."""
 
-    source: str
+    source: Annotated[str, Field(description="Who claims it, and where.")]
     dataset: str
     preprocessor: str
     learner: str
     validator: str
     metric: str
-    value: float
-    arm: Literal["pre_split", "post_split"] | None = None
-    """The arm that is the source's protocol. None: pre_split where the cell has one."""
-    tolerance: float = 0.01
-    headline: bool = False
-    note: str = ""
+    value: Annotated[float, Field(description="The claimed score, as a fraction.")]
+    arm: Annotated[
+        Literal["pre_split", "post_split"] | None,
+        Field(description="The source's protocol. If not given, pre_split where the cell has that arm."),
+    ] = None
+    tolerance: Annotated[float, Field(ge=0, description="How near counts as reproduced.")] = 0.01
+    headline: Annotated[bool, Field(description="Put it first in the report.")] = False
+    note: Annotated[str, Field(description="Shown beside the claim.")] = ""
 
 
 @dataclass(frozen=True, eq=False)

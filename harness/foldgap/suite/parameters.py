@@ -1,7 +1,5 @@
 """What a suite may write on a component, and the check of each plain value."""
 
-from __future__ import annotations
-
 import inspect
 import os
 import types

@@ -1,7 +1,5 @@
 """From a suite file or dict to a Suite, or to an error that lists everything wrong with it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping, Sequence
 from math import prod

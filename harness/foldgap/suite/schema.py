@@ -1,7 +1,5 @@
 """The JSON Schema of suites, from the same signatures that validate them."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Expanding `sweep` tables, and labelling what they give."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
@@ -39,9 +37,13 @@ def expand(entry: Mapping[str, Any]) -> list[tuple[dict[str, Any], dict[str, Any
 
 
 def combinations(axes: Sequence[Sequence[T]]) -> Iterator[tuple[T, ...]]:
-    if (count := prod(map(len, axes))) > MOST_COMBINATIONS:
-        raise Problem(f"its sweeps give {count:,} combinations; the limit is {MOST_COMBINATIONS:,}")
+    require_few_enough(prod(map(len, axes)))
     return product(*axes)
+
+
+def require_few_enough(count: int) -> None:
+    if count > MOST_COMBINATIONS:
+        raise Problem(f"its sweeps give {count:,} combinations; the limit is {MOST_COMBINATIONS:,}")
 
 
 def swept_label(family: str, swept: Mapping[str, Any]) -> str:

@@ -3,14 +3,12 @@
 This is the trace that is left when new rows were rounded to a few whole numbers or categories, and not shuffled.
 """
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
 
 from foldgap import Finding, Table, toml_value
-from foldgap_builtin.audit.wording import oversampled
+from foldgap_builtin.audit.consequences import oversampled
 
 FEWEST_ROWS = 20
 SURPRISE = 4.6

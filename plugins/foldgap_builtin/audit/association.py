@@ -1,7 +1,5 @@
 """How closely single columns follow the class."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -3,15 +3,13 @@
 Nature repeats the ordinary rows: those whose every value is common. A sampler copies the unusual ones just as often.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np
 
 from foldgap import Finding, Floats, Ints, Table, toml_value
 from foldgap_builtin.audit.association import binomial_surprise, distinct_values
-from foldgap_builtin.audit.wording import oversampled
+from foldgap_builtin.audit.consequences import oversampled
 
 UNLIKELY = 0.1
 """A row is unusual only if independent columns would give its class fewer rows like it than this."""

@@ -4,8 +4,6 @@ None of them need be decisive, so accuracy cannot find them. Their names, their 
 and their ties to each other can.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Columns that all but give the outcome away."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Columns that name a row or a patient, and ids that repeat."""
 
-from __future__ import annotations
-
 import re
 from typing import Literal, NamedTuple
 
@@ -9,8 +7,8 @@ import numpy as np
 
 from foldgap import Column, Dataset, Finding, Floats, Ints, toml_value
 from foldgap_builtin.audit.association import cross_table, dependence, rank_lean
+from foldgap_builtin.audit.consequences import SAME_PATIENT
 from foldgap_builtin.audit.vocabulary import FILLER, ID, NUMBER, PERSON, PERSON_ID, RECORD, Terms, words_of
-from foldgap_builtin.audit.wording import SAME_PATIENT
 
 FEWEST_VALUES = 20
 """With fewer, only a name can show that a column is an id."""

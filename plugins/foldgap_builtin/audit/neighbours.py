@@ -3,8 +3,6 @@
 A fixed number of rows is probed, each against all rows of its class, so the cost is linear.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,7 +11,7 @@ from numpy.typing import NDArray
 
 from foldgap import Finding, Floats, Ints, Table, lies_between, most_opposite, nearest_rows, toml_value
 from foldgap_builtin.audit.association import binomial_surprise, distinct_values
-from foldgap_builtin.audit.wording import SAME_PATIENT, oversampled
+from foldgap_builtin.audit.consequences import SAME_PATIENT, oversampled
 
 FEWEST_COLUMNS = 4
 MOST_COLUMNS = 32

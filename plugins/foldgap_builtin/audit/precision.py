@@ -4,13 +4,11 @@ Interpolation leaves this trace even where it leaves no straight line: in a file
 where each column was given a random fraction of its own.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from foldgap import Finding, Floats, Ints, Table, toml_value
 from foldgap_builtin.audit.association import binomial_surprise, sample_of
-from foldgap_builtin.audit.wording import oversampled
+from foldgap_builtin.audit.consequences import oversampled
 
 MOST_DECIMALS = 5
 FEWEST_COLUMNS = 2

@@ -1,7 +1,5 @@
 """What the words in a column's name suggest. The rules also ask the data before they stop a run."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """The figures of a description. Each shows the columns with the highest information gain."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
@@ -12,7 +10,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from foldgap import Floats, Ints, Table
-from foldgap.figures import COLOURS, GREY, INK, MARKERS, draw, label
+from foldgap.figures import COLOURS, GREY, INK, MARKERS, draw, label, legend_above
 from foldgap.sections import Figure
 from foldgap_builtin.description.summaries import Exploration, summaries_of, value_counts_by_class
 
@@ -84,7 +82,7 @@ def _values(found: Exploration, name: str) -> Figure | None:
             axes.set(xlim=(0, 1), xticks=(0, 0.5, 1), title=label(table.columns[place].name, 22))
             axes.xaxis.set_major_formatter(PercentFormatter(1))
             axes.invert_yaxis()
-        _legend(canvas)
+        legend_above(canvas, columns=4, markerscale=2)
 
     caption = (
         f"The classes' shares in the commonest values of {_chosen(len(places), len(nominal), 'nominal')}. "
@@ -143,7 +141,7 @@ def _pairs(found: Exploration, name: str) -> Figure | None:
             axes.set_ylabel(label(table.columns[second].name, 24))
             axes.set_title(f"r = {value:z.3f}")
             axes.locator_params(nbins=4)
-        _legend(canvas)
+        legend_above(canvas, columns=4, markerscale=2)
 
     caption = "The most correlated pairs." + " Columns with few values are jittered." * any(jitter.values())
     if (points := sum(map(len, shown))) < len(table):
@@ -188,10 +186,6 @@ def _panels(canvas: Canvas, count: int, *, across: int = 3, sharey: bool = False
 
 def _rows(panels: int, across: int = 3) -> int:
     return -(-panels // across)
-
-
-def _legend(canvas: Canvas) -> None:
-    canvas.legend(*canvas.axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=4, markerscale=2)
 
 
 def _chosen(shown: int, of: int, kind: str) -> str:

@@ -1,11 +1,10 @@
 """The sections of a dataset's description."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
 
+from foldgap import Table
 from foldgap.sections import (
     DECIMAL,
     FEWEST_PATIENTS,
@@ -30,7 +29,8 @@ from foldgap.sections import (
     sentence,
     top_rows,
 )
-from foldgap_builtin.description.summaries import FENCE, Exploration, explore, value_counts_by_class
+from foldgap_builtin.description.models import modelled, readable_tree, top_rules
+from foldgap_builtin.description.summaries import FENCE, Exploration, value_counts_by_class
 
 SHOWN = 15
 MOST_LISTED = 300
@@ -38,7 +38,8 @@ MOST_LISTED = 300
 
 
 def description_sections(subject: Described) -> list[Block]:
-    found = explore(subject)
+    found = Exploration(subject)
+    table = modelled(subject.data.table, found.ranking)
     figures: dict[str, Figure] = {}
     if subject.figure_prefix:
         from foldgap_builtin.description.figures import figures_of
@@ -56,8 +57,8 @@ def description_sections(subject: Described) -> list[Block]:
         "Nominal columns": [*_nominal(found), *figure("values")],
         "Correlation": [*_pairs(found), *figure("correlations", "pairs")],
         "Information gain": _gains(found),
-        "A C4.5 tree (descriptive)": _tree(found),
-        "Top rules (descriptive)": [Listing(found.rules)] if found.rules else [],
+        "A C4.5 tree (descriptive)": _tree(table) if table.columns else [],
+        "Top rules (descriptive)": [Listing(top_rules(table))] if table.columns else [],
     }
     return [Section(title, blocks) for title, blocks in parts.items() if blocks]
 
@@ -87,11 +88,11 @@ def _overview(found: Exploration) -> list[Block]:
 def _audit(found: Exploration) -> list[Block]:
     if not found.data.audit:
         return []
-    if not (found.findings or found.data.audit_gaps):
+    if not (found.subject.findings or found.data.audit_gaps):
         return [Paragraph("The audit finds no ids, follow-up columns, giveaways or signs of oversampling.")]
     items: list[Text] = [
         [Strong("Stops a run:", "bad") if each.stops else Strong("Remark:"), " ", each.message]
-        for each in found.findings
+        for each in found.subject.findings
     ]
     items += [[Strong("The audit is incomplete:", "bad"), f" {gap}."] for gap in found.data.audit_gaps]
     blocks: list[Block] = [Bullets(items)]
@@ -103,15 +104,16 @@ def _audit(found: Exploration) -> list[Block]:
 
 def _missing(found: Exploration) -> list[Block]:
     table = found.data.table
-    if not (cells := int(found.missing.sum())):
+    gaps = np.isnan(table.X)
+    missing = gaps.sum(axis=0)
+    if not (cells := int(missing.sum())):
         return [Paragraph("No cell is missing.")]
-    places = np.argsort(-found.missing, kind="stable")[: np.count_nonzero(found.missing)]
+    places = np.argsort(-missing, kind="stable")[: np.count_nonzero(missing)]
     rows: list[list[Text]] = [
-        [table.columns[at].name, count(int(found.missing[at])), RATE.number(found.missing[at] / len(table))]
-        for at in places
+        [table.columns[at].name, count(int(missing[at])), RATE.number(missing[at] / len(table))] for at in places
     ]
     summary = (
-        f"Missing: {counted(cells, 'cell')} of {table.X.size:,}, in {counted(found.incomplete_rows, 'row')} "
+        f"Missing: {counted(cells, 'cell')} of {table.X.size:,}, in {counted(int(gaps.any(axis=1).sum()), 'row')} "
         f"and {counted(len(places), 'column')}."
     )
     return [Paragraph(summary), *_of_columns(["Column", "Missing", "Share"], rows, SHOWN)]
@@ -126,7 +128,7 @@ def _numeric(found: Exploration) -> list[Block]:
             count(int(spread.outliers[at])),
         ]
         for at in np.flatnonzero(~table.nominal)
-        if table.columns[at].name not in found.ids
+        if table.columns[at].name not in found.subject.ids
     ]
     header = ["Column", "Minimum", "Q1", "Median", "Q3", "Maximum", "Mean", "SD", "Outliers"]
     rule = f"An outlier lies more than {FENCE} interquartile ranges below Q1 or above Q3."
@@ -141,13 +143,9 @@ def _nominal(found: Exploration) -> list[Block]:
     for at in np.flatnonzero(table.nominal).tolist():
         counts, values = value_counts_by_class(table, at).sum(axis=1), table.columns[at].values or ()
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-        rows.append(
-            [
-                table.columns[at].name,
-                count(found.distinct[at]),
-                listed((f"{values[i]} ({counts[i]:,})" for i in order), 3),
-            ]
-        )
+        distinct = int(value_counts_by_class(found.subject.unpooled, at).any(axis=1).sum())
+        commonest = listed((f"{values[i]} ({counts[i]:,})" for i in order), 3)
+        rows.append([table.columns[at].name, count(distinct), commonest])
     rule = (
         f"Ids, names, free text and the values of fewer than {FEWEST_PATIENTS} patients are joined into "
         f'"{OTHER}", here and in the figures, the tree and the rules.'
@@ -179,14 +177,13 @@ def _gains(found: Exploration) -> list[Block]:
     return [Paragraph(method), *_of_columns(["Rank", "Column", "Gain in bits"], rows, SHOWN)] if rows else []
 
 
-def _tree(found: Exploration) -> list[Block]:
-    if (tree := found.tree) is None:
-        return []
+def _tree(table: Table) -> list[Block]:
+    text, min_leaf = readable_tree(table)
     how = (
-        f"Fitted on {counted(tree.rows, 'row')} and {counted(tree.columns, 'column')}, "
-        f"with min_leaf = {tree.min_leaf}. A leaf shows its rows, then how many of them are of another class."
+        f"Fitted on {counted(len(table), 'row')} and {counted(len(table.columns), 'column')}, "
+        f"with min_leaf = {min_leaf}. A leaf shows its rows, then how many of them are of another class."
     )
-    return [Paragraph(how), Listing(tree.text.replace("\t", ""))]
+    return [Paragraph(how), Listing(text.replace("\t", ""))]
 
 
 def _of_columns(header: list[str], rows: list[list[Text]], shown: int) -> list[Block]:

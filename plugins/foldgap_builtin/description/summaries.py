@@ -1,16 +1,12 @@
 """The numbers that describe a dataset. They use all its rows, so none of them is a score."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from foldgap import Dataset, Finding, Floats, Ints, Table
+from foldgap import Floats, Ints, Table
 from foldgap.sections import Described
-from foldgap_builtin.description.models import ReadableTree, information_gains, readable_tree, thinned, top_rules
+from foldgap_builtin.description.models import information_gains, thinned
 
 FENCE = 1.5
 """Tukey's: an outlier is more than this many interquartile ranges outside the quartiles."""
@@ -37,66 +33,25 @@ class Pair(NamedTuple):
     correlation: float
 
 
-@dataclass(frozen=True, eq=False)
 class Exploration:
-    """Columns are given by their places in `data.table`."""
+    """What both the tables and the figures show. Columns are given by their places in `data.table`."""
 
-    data: Dataset
-    findings: list[Finding]
-    ids: frozenset[str]
-    distinct: Mapping[int, int]
-    """How many values each nominal column had before the private ones were pooled."""
-    missing: Ints
-    incomplete_rows: int
-    summaries: ColumnSummaries
-    """Means nothing for nominal columns."""
-    gains: Floats
-    ranking: Ints
-    """By falling information gain, without ids and the columns that the audit would stop a run for."""
-    correlated: Ints
-    """The numeric columns of `correlations`, in the order of `ranking`."""
-    correlations: Floats
-    correlated_rows: int
-    pairs: list[Pair]
-    tree: ReadableTree | None
-    rules: str | None
-
-
-def explore(subject: Described) -> Exploration:
-    table = subject.data.table
-    flagged = subject.ids | {name for finding in subject.findings if finding.stops for name in finding.columns}
-    usable = np.flatnonzero([column.name not in flagged for column in table.columns])
-    gains = np.zeros(len(table.columns))
-    if len(usable):
-        gains[usable] = information_gains(subject.unpooled.select(usable))
-    ranking = usable[np.argsort(-gains[usable], kind="stable")]
-
-    summaries = summaries_of(table.X)
-    varies = ~table.nominal & (summaries.five_numbers[:, 4] > summaries.five_numbers[:, 0])
-    correlated = ranking[varies[ranking]][:MOST_CORRELATED]
-    sample = thinned(table.select(correlated), CORRELATED_CELLS // max(1, len(correlated)))
-    correlations = correlations_of(sample.X)
-    gaps = np.isnan(table.X)
-    return Exploration(
-        data=subject.data,
-        findings=subject.findings,
-        ids=subject.ids,
-        distinct={
-            place: int(value_counts_by_class(subject.unpooled, place).any(axis=1).sum())
-            for place in np.flatnonzero(table.nominal).tolist()
-        },
-        missing=gaps.sum(axis=0),
-        incomplete_rows=int(gaps.any(axis=1).sum()),
-        summaries=summaries,
-        gains=gains,
-        ranking=ranking,
-        correlated=correlated,
-        correlations=correlations,
-        correlated_rows=len(sample),
-        pairs=_closest_pairs(correlations, correlated),
-        tree=readable_tree(table, ranking),
-        rules=top_rules(table, ranking),
-    )
+    def __init__(self, subject: Described) -> None:
+        self.subject, self.data, table = subject, subject.data, subject.data.table
+        flagged = subject.ids | {name for finding in subject.findings if finding.stops for name in finding.columns}
+        usable = np.flatnonzero([column.name not in flagged for column in table.columns])
+        self.gains = np.zeros(len(table.columns))
+        if len(usable):
+            self.gains[usable] = information_gains(subject.unpooled.select(usable))
+        self.ranking = usable[np.argsort(-self.gains[usable], kind="stable")]
+        """By falling information gain, without ids and the columns that the audit would stop a run for."""
+        self.summaries = summaries_of(table.X)
+        varies = ~table.nominal & (self.summaries.five_numbers[:, 4] > self.summaries.five_numbers[:, 0])
+        self.correlated = self.ranking[varies[self.ranking]][:MOST_CORRELATED]
+        """The numeric columns of `correlations`, in the order of `ranking`."""
+        sample = thinned(table.select(self.correlated), CORRELATED_CELLS // max(1, len(self.correlated)))
+        self.correlations, self.correlated_rows = correlations_of(sample.X), len(sample)
+        self.pairs = _closest_pairs(self.correlations, self.correlated)
 
 
 def summaries_of(X: Floats) -> ColumnSummaries:

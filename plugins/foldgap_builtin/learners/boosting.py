@@ -8,7 +8,7 @@ from pydantic import Field
 
 import foldgap
 from foldgap import Floats, Ints
-from foldgap_builtin.parameters import ClassWeight, Depth, LeafSize
+from foldgap_builtin.parameters import ClassWeight, Depth, LeafSize, settings_in
 
 Rounds = Annotated[int, Field(ge=1, le=100_000, description="How many rounds of boosting.")]
 LearningRate = Annotated[float, Field(gt=0, description="How much each round contributes.")]
@@ -38,19 +38,11 @@ def gradient_boosting(
 
     It never stops early: scikit-learn would judge that on a split of its own, which knows no ids.
     """
+    settings = settings_in(locals())
     from sklearn.ensemble import HistGradientBoostingClassifier
 
     booster = HistGradientBoostingClassifier(
-        max_iter=max_iter,
-        learning_rate=learning_rate,
-        max_leaf_nodes=max_leaf_nodes,
-        max_depth=max_depth,
-        min_samples_leaf=min_samples_leaf,
-        l2_regularization=l2_regularization,
-        class_weight=class_weight,
-        categorical_features=context.table.nominal,
-        early_stopping=False,
-        random_state=context.seed,
+        **settings, categorical_features=context.table.nominal, early_stopping=False, random_state=context.seed
     )
     return BoostedTrees(booster, context.table.value_counts)
 
@@ -68,21 +60,11 @@ def xgboost(
     reg_lambda: LeafPenalty = 1.0,
 ) -> Any:
     """XGBoost's gradient-boosted trees."""
+    settings = settings_in(locals()) | {"n_jobs": 1, "random_state": context.seed}
     from xgboost import XGBClassifier
 
-    booster = XGBClassifier(
-        n_estimators=n_estimators,
-        learning_rate=learning_rate,
-        max_depth=max_depth,
-        min_child_weight=min_child_weight,
-        subsample=subsample,
-        colsample_bytree=colsample_bytree,
-        reg_lambda=reg_lambda,
-        enable_categorical=True,
-        feature_types=["c" if nominal else "q" for nominal in context.table.nominal],
-        n_jobs=1,
-        random_state=context.seed,
-    )
+    types = ["c" if nominal else "q" for nominal in context.table.nominal]
+    booster = XGBClassifier(**settings, enable_categorical=True, feature_types=types)
     return BoostedTrees(booster, context.table.value_counts)
 
 
@@ -100,24 +82,12 @@ def lightgbm(
     class_weight: ClassWeight = None,
 ) -> Any:
     """LightGBM's gradient-boosted trees."""
+    settings = settings_in(locals())
     from lightgbm import LGBMClassifier
 
-    booster = LGBMClassifier(
-        n_estimators=n_estimators,
-        learning_rate=learning_rate,
-        num_leaves=num_leaves,
-        max_depth=max_depth or -1,
-        min_child_samples=min_child_samples,
-        colsample_bytree=colsample_bytree,
-        reg_lambda=reg_lambda,
-        class_weight=class_weight,
-        # Left to itself, LightGBM picks a layout by timing both, and the sums then differ between runs.
-        deterministic=True,
-        force_col_wise=True,
-        n_jobs=1,
-        random_state=context.seed,
-        verbose=-1,
-    )
+    settings.update(max_depth=max_depth or -1, n_jobs=1, random_state=context.seed)
+    # Left to itself, LightGBM picks a layout by timing both, and the sums then differ between runs.
+    booster = LGBMClassifier(**settings, deterministic=True, force_col_wise=True, verbose=-1)
     nominal = context.table.nominal.nonzero()[0].tolist()
     return BoostedTrees(booster, context.table.value_counts, {"categorical_feature": nominal})
 

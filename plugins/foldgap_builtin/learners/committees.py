@@ -95,7 +95,6 @@ class Committee:
 
     def fit_table(self, table: Table) -> None:
         self._members = self.fit_members(table)
-        self._commonest_first = table.commonest_first
 
     def predict_table(self, table: Table) -> Prediction:
         votes: Floats = np.zeros((len(table), len(table.classes)))
@@ -110,10 +109,8 @@ class Committee:
                 probabilities += weight * prediction.scores
         if self.vote == "soft" and not soft:
             raise Problem('a learner gave no probabilities to average; set vote = "hard"', parameter="vote")
-        totals = probabilities if soft else votes
-        # A tie goes to the commoner class, so that the spelling of the labels does not settle it.
-        labels = self._commonest_first[totals[:, self._commonest_first].argmax(axis=1)]
-        return Prediction(labels, totals / sum(weight for _, weight in self._members), probabilities=soft)
+        shares = (probabilities if soft else votes) / sum(weight for _, weight in self._members)
+        return Prediction(shares.argmax(axis=1), shares, probabilities=soft, follows_scores=True)
 
 
 def _boosted(learner: Learner, size: int, learning_rate: float, table: Table) -> list[tuple[Model, float]]:

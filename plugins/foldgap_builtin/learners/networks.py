@@ -9,7 +9,7 @@ from pydantic import Field
 import foldgap
 from foldgap import Floats, Ints
 from foldgap_builtin.blocks import in_blocks
-from foldgap_builtin.parameters import Iterations, Penalty
+from foldgap_builtin.parameters import Iterations, Penalty, settings_in
 
 
 @foldgap.learner(keeps_order=True, predicts_likeliest=True, preload=("sklearn.neural_network",))
@@ -23,14 +23,11 @@ def mlp(
     max_iter: Iterations = 200,
 ) -> Any:
     """A neural network trained by back-propagation."""
+    hidden_layer_sizes = [100] if hidden_layer_sizes is None else hidden_layer_sizes
+    settings = settings_in(locals())
     from sklearn.neural_network import MLPClassifier
 
-    return MLPClassifier(
-        hidden_layer_sizes=(100,) if hidden_layer_sizes is None else tuple(hidden_layer_sizes),
-        alpha=alpha,
-        learning_rate_init=learning_rate_init,
-        max_iter=max_iter,
-    )
+    return MLPClassifier(**settings)
 
 
 @foldgap.learner(predicts_likeliest=True, preload=("sklearn.cluster", "sklearn.linear_model"))

@@ -9,7 +9,7 @@ from pydantic import Field
 
 import foldgap
 from foldgap import Floats, Ints, Table, one_hot
-from foldgap_builtin.parameters import WEKA_LEARNER, ClassWeight, Penalty
+from foldgap_builtin.parameters import WEKA_LEARNER, ClassWeight, Penalty, settings_in
 from foldgap_builtin.weka.base import WekaLearner
 from foldgap_builtin.weka.java_random import JavaRandom
 
@@ -37,18 +37,10 @@ def svm(
     class_weight: ClassWeight = None,
 ) -> Any:
     """Support vector machine. It ranks rows by their margin, and gives no probabilities."""
+    settings = settings_in(locals()) | {"max_iter": max_iter or -1}
     from sklearn.svm import SVC
 
-    return SVC(
-        C=C,
-        kernel=kernel,
-        gamma=gamma,
-        degree=degree,
-        coef0=coef0,
-        tol=tol,
-        max_iter=max_iter or -1,
-        class_weight=class_weight,
-    )
+    return SVC(**settings)
 
 
 def _solver_modules(parameters: foldgap.Parameters) -> tuple[str, ...]:

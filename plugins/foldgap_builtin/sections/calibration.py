@@ -1,11 +1,20 @@
-"""How well probabilities match what happened: Cox's slope and intercept."""
+"""How well probabilities match what happened: the Brier score, and Cox's slope and intercept."""
 
 import numpy as np
 
 from foldgap import Floats
+from foldgap.sections import Board, Predictions
+from foldgap_builtin.metrics.losses import brier
 
 _LEAST_PROBABILITY = 1e-6
 _MOST_STEPS = 50
+
+
+def calibration_of(board: Board, made: Predictions) -> tuple[float, float | None, float | None]:
+    """With more than two classes, there is no slope and no intercept."""
+    if (positive := board.dataset.data.table.positive) is None:
+        return board.value(made, brier), None, None
+    return board.value(made, brier), *slope_and_intercept(1.0 * (made.actual == positive), made.scores[:, positive])
 
 
 def slope_and_intercept(is_positive: Floats, probabilities: Floats) -> tuple[float | None, float | None]:

@@ -1,73 +1,34 @@
-"""ROC, precision-recall, calibration and decision curves of a board's top rows."""
+"""ROC, precision-recall, calibration and decision curves, thinned for drawing."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from foldgap import Floats
-from foldgap.sections import Board, Predictions, Row
+from foldgap.sections import Predictions
 
-_ROWS_DRAWN = 5
 _POINTS = 150
 _BINS = 10
 _FOLD_TO_RANK_IN = 10
 _THRESHOLDS = np.linspace(0.01, 0.99, 99)
 
 
-@dataclass(frozen=True, eq=False)
-class Line:
+class Line(NamedTuple):
     x: Floats
     y: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class RowCurves:
-    """Thinned curves of one row, for the positive class."""
-
-    row: Row
-    roc: Line | None
-    """False positive rate, true positive rate."""
-    precision_recall: Line | None
-    """Recall, precision."""
-    calibration: Line | None
-    """Mean predicted probability, observed share, in bins of equal size. None without probabilities."""
-    decision: Line | None
-    """Threshold probability, net benefit. None without probabilities."""
-
-
-@dataclass(frozen=True, eq=False)
-class Curves:
-    rows: tuple[RowCurves, ...]
-    """The top few rows, best first, without the baseline."""
-    prevalence: float
-    """The positive share of the test rows: chance in the precision-recall plot."""
-    treat_all: Line
-    """The net benefit of calling everyone positive. Calling no one gives 0."""
-
-
-def curves_of(board: Board) -> Curves | None:
-    """None with more than two classes, or with nothing to draw."""
-    top = [(row, row.predictions) for row in board.rows if row.rank and row.predictions and not row.cell.is_baseline]
-    if (positive := board.dataset.data.table.positive) is None or not top:
-        return None
-    prevalence = float(np.mean(top[0][1].actual == positive))
-    if prevalence in (0, 1):
-        return None
-    drawn = tuple(_curves(row, predictions, positive) for row, predictions in top[:_ROWS_DRAWN])
-    return Curves(drawn, prevalence, Line(_THRESHOLDS, _net_benefit(prevalence, 1 - prevalence)))
-
-
-def _curves(row: Row, predictions: Predictions, positive: int) -> RowCurves:
+def curves_of(predictions: Predictions, positive: int) -> dict[str, Line]:
+    """By their titles. The test rows must have both classes. Two of the curves need probabilities."""
     is_positive, scores = predictions.actual == positive, predictions.scores[:, positive]
     # Margins of different fits have no common scale.
     rankable = not predictions.probabilities and predictions.size.min() >= _FOLD_TO_RANK_IN
     roc, precision_recall = _ranking_curves(is_positive, _ranks_in_fold(scores, predictions) if rankable else scores)
-    if not predictions.probabilities:
-        return RowCurves(row, roc, precision_recall, None, None)
-    return RowCurves(row, roc, precision_recall, _calibration(is_positive, scores), _decision(is_positive, scores))
+    curves = {"ROC": roc, "Precision-recall": precision_recall}
+    if predictions.probabilities:
+        curves |= {"Calibration": _calibration(is_positive, scores), "Decision curve": _decision(is_positive, scores)}
+    return curves
 
 
 def _ranks_in_fold(scores: Floats, predictions: Predictions) -> Floats:
@@ -101,8 +62,9 @@ def _calibration(is_positive: NDArray[np.bool_], probabilities: Floats) -> Line:
 def _decision(is_positive: NDArray[np.bool_], probabilities: Floats) -> Line:
     sides = (np.sort(probabilities[is_positive]), np.sort(probabilities[~is_positive]))
     hits, false_alarms = ((len(side) - side.searchsorted(_THRESHOLDS)) / len(probabilities) for side in sides)
-    return Line(_THRESHOLDS, _net_benefit(hits, false_alarms))
+    return net_benefit(hits, false_alarms)
 
 
-def _net_benefit(hits: Floats | float, false_alarms: Floats | float) -> Floats:
-    return hits - false_alarms * _THRESHOLDS / (1 - _THRESHOLDS)
+def net_benefit(hits: Floats | float, false_alarms: Floats | float) -> Line:
+    """At each threshold, from the shares of all rows that are rightly and wrongly called positive."""
+    return Line(_THRESHOLDS, hits - false_alarms * _THRESHOLDS / (1 - _THRESHOLDS))

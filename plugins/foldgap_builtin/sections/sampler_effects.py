@@ -1,7 +1,5 @@
 """Did resampling help? Each chain that changes rows, against the same chain without those steps."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,17 +7,6 @@ import numpy as np
 from foldgap import Component
 from foldgap.sections import Board, Comparison, Predictions, Row, Score
 from foldgap_builtin.metrics.areas import roc_auc
-from foldgap_builtin.metrics.losses import brier
-from foldgap_builtin.sections.calibration import slope_and_intercept
-
-
-@dataclass(frozen=True)
-class Calibration:
-    brier: float
-    slope: float | None
-    """1 is ideal; below 1, the probabilities are too extreme. None with more than two classes, or if no fit exists."""
-    intercept: float | None
-    """0 is ideal; below 0, the risk is overestimated."""
 
 
 @dataclass(frozen=True)
@@ -40,17 +27,11 @@ class Resampling:
     plain: Row
     ranking: Versus
     auc: Versus
-    calibration: Calibration | None
-    plain_calibration: Calibration | None
-    """None without probabilities."""
     depends_on_threshold: bool
     """The ranking metric is one of predicted labels."""
-    shifted: float | None
+    shifted: Score
     """The ranking metric of the plain model with its threshold moved to the class shares of its training rows."""
     against_shifted: Comparison | None
-    """Resampled against that threshold shift."""
-    note: str = ""
-    """Why there is no threshold shift."""
 
     @property
     def scored_better(self) -> bool:
@@ -71,7 +52,6 @@ def _is_better(test: Comparison | None) -> bool:
 def judge_resampling(board: Board, row_changers: frozenset[str]) -> list[Resampling]:
     pairs = _with_their_plain_rows(board, row_changers)
     rows = {row: row.predictions for pair in pairs for row in pair if row.predictions}
-    calibrations = {row: _calibration(board, made) for row, made in rows.items()}
     shifted = {plain: _shift_threshold(board, rows[plain]) for plain in {plain for _, plain in pairs}}
 
     def versus(metric: Component | None) -> list[Versus]:
@@ -80,22 +60,12 @@ def judge_resampling(board: Board, row_changers: frozenset[str]) -> list[Resampl
         tests = zip(paired, board.compare(paired, metric), strict=True)
         return [Versus(first.value, second.value, test) for (first, second), test in tests]
 
-    by_ranking, by_auc = versus(None), versus(roc_auc)
     by_shift = board.compare([(board.score(row), shifted[plain]) for row, plain in pairs])
     return [
-        Resampling(
-            row,
-            plain,
-            ranking=by_ranking[place],
-            auc=by_auc[place],
-            calibration=calibrations[row],
-            plain_calibration=calibrations[plain],
-            depends_on_threshold=board.ranking.traits.needs == "labels",
-            shifted=shifted[plain].value,
-            against_shifted=by_shift[place],
-            note=shifted[plain].note if shifted[plain].value is None else "",
+        Resampling(row, plain, ranking, auc, board.ranking.traits.needs == "labels", shifted[plain], against_shifted)
+        for (row, plain), ranking, auc, against_shifted in zip(
+            pairs, versus(None), versus(roc_auc), by_shift, strict=True
         )
-        for place, (row, plain) in enumerate(pairs)
     ]
 
 
@@ -108,15 +78,6 @@ def _with_their_plain_rows(board: Board, row_changers: frozenset[str]) -> list[t
         if others != row.cell.chain.key and (plain := by_content.get((others, row.cell.learner.key))):
             pairs.append((row, plain))
     return pairs
-
-
-def _calibration(board: Board, made: Predictions) -> Calibration | None:
-    if not made.probabilities:
-        return None
-    loss, positive = board.value(made, brier), board.dataset.data.table.positive
-    if positive is None:
-        return Calibration(loss, None, None)
-    return Calibration(loss, *slope_and_intercept((made.actual == positive).astype(float), made.scores[:, positive]))
 
 
 def _shift_threshold(board: Board, made: Predictions) -> Score:

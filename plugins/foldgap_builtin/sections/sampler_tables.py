@@ -1,6 +1,7 @@
 """The finding and the tables on whether resampling helped."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from foldgap.sections import (
     CELL_HEADER,
@@ -11,7 +12,6 @@ from foldgap.sections import (
     Block,
     Board,
     Comparison,
-    Folded,
     Paragraph,
     Point,
     ReportPart,
@@ -21,16 +21,17 @@ from foldgap.sections import (
     Text,
     TextTable,
     board_name,
-    bounded,
     cell_names,
     counted,
+    folded_table,
     model_name,
     ranking_labels,
     ranking_scale,
     sentence,
     top_rows,
 )
-from foldgap_builtin.sections.sampler_effects import Calibration, Resampling, judge_resampling
+from foldgap_builtin.sections.calibration import calibration_of
+from foldgap_builtin.sections.sampler_effects import Resampling, judge_resampling
 
 _SHOWN = 8
 _METHOD = (
@@ -82,7 +83,8 @@ def _confirmed(number: int, clear: int) -> str:
 
 def _largest_gain(analysis: Analysis, board: Board, most: Resampling) -> str:
     scale, where = ranking_scale(board), f" on {board_name(analysis, board)}" * (len(analysis.boards) > 1)
-    shifted = "" if most.shifted is None else f", and {scale.text(most.shifted)} with a shifted threshold instead"
+    value = most.shifted.value
+    shifted = "" if value is None else f", and {scale.text(value)} with a shifted threshold instead"
     return (
         f"The largest {'gain where it helped' if most.helped else 'clear gain'} is for {model_name(most.row.cell)}"
         f"{where}: {scale.text(most.ranking.resampled)}, against {scale.text(most.ranking.plain)} without it{shifted}."
@@ -101,7 +103,7 @@ def _tables(board: Board, judged: Sequence[Resampling]) -> list[Block]:
             "training rows. Resampling helped where it is clearly better than the plain model, and also clearly beats "
             "that shift or gains AUC."
         )
-        notes = dict.fromkeys(each.note for each in judged if each.note)
+        notes = dict.fromkeys(each.shifted.note for each in judged if each.shifted.value is None)
     else:
         notes = {}
         effects = effects.pick([at for at, name in enumerate(header) if "shift" not in name])
@@ -110,7 +112,7 @@ def _tables(board: Board, judged: Sequence[Resampling]) -> list[Block]:
     blocks = [Paragraph(opening), *top_rows(effects, _SHOWN, most=MOST_SIDE_ROWS)]
     if notes:
         blocks.append(Paragraph(sentence(f"Where the threshold shift is n/a: {'; '.join(notes)}"), aside=True))
-    return [*blocks, *_calibration(judged)]
+    return [*blocks, *_calibration(board, judged)]
 
 
 def _effect_row(each: Resampling, scale: Scale) -> list[Text]:
@@ -119,7 +121,7 @@ def _effect_row(each: Resampling, scale: Scale) -> list[Text]:
         *cell_names(each.row.cell),
         *map(scale.number, (each.ranking.resampled, each.ranking.plain)),
         *(scale.change(test.difference if test else None), _effect(test)),
-        *(scale.number(each.shifted), _effect(each.against_shifted)),
+        *(scale.number(each.shifted.value), _effect(each.against_shifted)),
         *map(DECIMAL.number, (each.auc.resampled, each.auc.plain)),
         _effect(each.auc.comparison),
         "yes" if each.helped else "not shown",
@@ -130,11 +132,13 @@ def _effect(test: Comparison | None) -> str:
     return test.effect if test else NOT_AVAILABLE.text
 
 
-def _calibration(judged: Sequence[Resampling]) -> list[Block]:
-    rows = [
-        [*cell_names(each.row.cell), *_side_by_side(each.calibration, each.plain_calibration)]
+def _calibration(board: Board, judged: Sequence[Resampling]) -> list[Block]:
+    made = {row: row.predictions for each in judged for row in (each.row, each.plain)}
+    found = {row: calibration_of(board, each) for row, each in made.items() if each and each.probabilities}
+    rows: list[list[Text]] = [
+        [*cell_names(each.row.cell), *map(DECIMAL.number, chain(*zip(found[each.row], found[each.plain], strict=True)))]
         for each in judged
-        if each.calibration and each.plain_calibration
+        if each.row in found and each.plain in found
     ]
     if not rows:
         return []
@@ -143,13 +147,4 @@ def _calibration(judged: Sequence[Resampling]) -> list[Block]:
         "A lower Brier score is better. A slope of 1 and an intercept of 0 are ideal: below 1 the probabilities are "
         "too extreme, and below 0 the risk is overestimated."
     )
-    table = TextTable([*CELL_HEADER, *header], rows)
-    return [
-        Folded(
-            "Calibration with and without resampling", [*bounded(table, MOST_SIDE_ROWS), Paragraph(legend, aside=True)]
-        )
-    ]
-
-
-def _side_by_side(*both: Calibration) -> list[Text]:
-    return [DECIMAL.number(getattr(each, name)) for name in ("brier", "slope", "intercept") for each in both]
+    return [folded_table("Calibration with and without resampling", TextTable([*CELL_HEADER, *header], rows), legend)]

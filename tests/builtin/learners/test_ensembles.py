@@ -189,7 +189,7 @@ def test_inner_folds_that_all_lack_a_class_are_pooled():
     learner = {"use": "tuned", "learner": ["majority", "lda"], "metric": "roc_auc", "validator": single_rows}
     ours = outcome_of(suite_of(two_classes(), learner))
     assert [each["chosen"] for each in ours.details] == ["lda"] * 2
-    assert any("folds were pooled" in warning for warning in ours.warnings)
+    assert any("folds were pooled" in warning for _, warning in ours.warnings)
 
 
 def test_a_plugins_validator_is_not_taken_for_the_built_in_of_its_name():
@@ -208,7 +208,7 @@ def test_a_plugins_validator_is_not_taken_for_the_built_in_of_its_name():
 def test_a_choice_without_any_score_is_owned_up_to():
     ours = outcome_of(suite_of(two_classes(), {"use": "tuned", "learner": ["majority"], "metric": "precision"}))
     assert [each["inner_score"] for each in ours.details] == [None, None]
-    assert any("precision was undefined" in warning for warning in ours.warnings)
+    assert any("precision was undefined" in warning for _, warning in ours.warnings)
 
 
 def test_inner_folds_without_a_class_are_left_out_of_a_mean():

@@ -2,8 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from foldgap import Column, Context, Problem, Table
 from foldgap_builtin.datasets.breast_cancer import ljubljana, wbc, wdbc
@@ -38,13 +37,13 @@ def test_both_algorithms_find_what_brute_force_finds(seed, least_rows, max_lengt
 @pytest.mark.parametrize("dataset", [wbc, wdbc, ljubljana])
 def test_both_algorithms_give_the_same_rules_on_raw_data(dataset):
     table = dataset().table
-    texts = []
+    found = []
     for factory in (apriori, fp_growth):
         model = factory(Context(table, 0))
         model.fit_table(table)
-        texts.append(model.describe(table.columns, table.classes, top=1000))
-    assert texts[0] == texts[1]
-    assert texts[0].count("=>") > 5
+        found.append([(rule.conditions, rule.label, rule.counts.tolist()) for rule in model.rules_])
+    assert found[0] == found[1]
+    assert len(found[0]) > 5
 
 
 def test_a_planted_rule_is_found_with_its_figures():

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from sklearn import metrics as sk
 
 from foldgap import Metric, Prediction, Table, Upcoming
+from foldgap.component.metric import Scorer
 from foldgap.registry import installed
 from records import metric_spec
 
@@ -123,7 +123,7 @@ def test_weights_count_as_copies_and_stretches_stand_alone(case, data):
     starts = np.array(sorted(data.draw(st.sets(st.integers(0, len(table) - 1), max_size=3)) | {0}))
     copies = [np.repeat(rows, weights[rows]) for rows in np.split(np.arange(len(table)), starts[1:])]
     for name in OF_SCORES:
-        found = Metric(metric_spec(name)).on(table).of_scores(table.y, prediction.scores, weights[None] * 1.0, starts)
+        found = Scorer(metric_spec(name), table).of_scores(table.y, prediction.scores, weights[None] * 1.0, starts)
         alone = [
             score(name, table.take(rows), Prediction.from_probabilities(prediction.scores[rows])) for rows in copies
         ]

@@ -2,8 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy.stats import chi2_contingency, f_oneway
 from sklearn.datasets import load_iris, load_wine
 from sklearn.feature_selection import SelectKBest, f_classif

@@ -8,8 +8,8 @@ from scipy.special import expit, logit
 from sklearn import metrics as sk
 from sklearn.linear_model import LogisticRegression
 
-from foldgap_builtin.sections.calibration import slope_and_intercept
-from foldgap_builtin.sections.curves import curves_of
+from foldgap_builtin.sections.calibration import calibration_of, slope_and_intercept
+from foldgap_builtin.sections.curves import curves_of, net_benefit
 from records import board_of, centroids, kfold, normal_table, predict, resampling_of
 from simulations import undersample
 
@@ -21,23 +21,25 @@ CELLS = {("scale", "it"): PLAIN, ("scale+sample", "it"): BALANCED, ("other+sampl
 
 
 def test_balancing_only_moves_the_threshold():
-    [found] = resampling_of(board_of(TABLE, SPLITS, CELLS, metrics=["balanced_accuracy"]))
+    board = board_of(TABLE, SPLITS, CELLS, metrics=["balanced_accuracy"])
+    [found] = resampling_of(board)
     assert (found.row.cell.chain.label, found.plain.cell.chain.label) == ("scale+sample", "scale")
     effects = [each.effect for each in (found.ranking.comparison, found.auc.comparison, found.against_shifted)]
     assert effects == ["better", "unclear", "unclear"]
     shares = np.repeat(PLAIN.train_counts[:, 1] / PLAIN.train_counts.sum(axis=1), PLAIN.size)
-    assert found.shifted == pytest.approx(sk.balanced_accuracy_score(PLAIN.actual, PLAIN.scores[:, 1] > shares))
-    assert found.calibration.brier == pytest.approx(sk.brier_score_loss(BALANCED.actual, BALANCED.scores[:, 1]))
-    assert found.calibration.intercept == pytest.approx(logit(TABLE.y.mean()), abs=0.15)
-    assert found.plain_calibration.intercept == pytest.approx(0, abs=0.15)
+    assert found.shifted.value == pytest.approx(sk.balanced_accuracy_score(PLAIN.actual, PLAIN.scores[:, 1] > shares))
+    brier, _, intercept = calibration_of(board, BALANCED)
+    assert brier == pytest.approx(sk.brier_score_loss(BALANCED.actual, BALANCED.scores[:, 1]))
+    assert intercept == pytest.approx(logit(TABLE.y.mean()), abs=0.15)
+    assert calibration_of(board, PLAIN)[2] == pytest.approx(0, abs=0.15)
 
 
 def test_why_there_is_no_threshold_shift():
     [by_auc] = resampling_of(board_of(TABLE, SPLITS, CELLS, metrics=["roc_auc"]))
-    assert (by_auc.shifted, by_auc.note) == (None, "a threshold does not change roc_auc")
+    assert (by_auc.shifted.value, by_auc.shifted.note) == (None, "a threshold does not change roc_auc")
     margins = {name: replace(each, probabilities=False) for name, each in CELLS.items()}
     [svm] = resampling_of(board_of(TABLE, SPLITS, margins))
-    assert (svm.shifted, svm.calibration, svm.note) == (None, None, "the learner gives no probabilities")
+    assert (svm.shifted.value, svm.shifted.note) == (None, "the learner gives no probabilities")
 
 
 @pytest.mark.parametrize("sharpness", [0.2, 1, 4])
@@ -58,26 +60,23 @@ def test_no_slope_for_constant_or_separating_probabilities():
 
 
 def test_curves_are_thinned_but_true():
-    curves = curves_of(board_of(TABLE, SPLITS, {"it": PLAIN}))
-    [drawn] = curves.rows
+    roc, by_recall, calibration, decision = curves_of(PLAIN, positive=1).values()
     actual, risk = PLAIN.actual, PLAIN.scores[:, 1]
-    assert len(drawn.roc.x) <= 151
-    assert (drawn.roc.x[[0, -1]].tolist(), drawn.roc.y[[0, -1]].tolist()) == ([0, 1], [0, 1])
-    assert sk.auc(drawn.roc.x, drawn.roc.y) == pytest.approx(sk.roc_auc_score(actual, risk), abs=0.002)
+    assert len(roc.x) <= 151
+    assert (roc.x[[0, -1]].tolist(), roc.y[[0, -1]].tolist()) == ([0, 1], [0, 1])
+    assert sk.auc(roc.x, roc.y) == pytest.approx(sk.roc_auc_score(actual, risk), abs=0.002)
     precision, recall, _ = sk.precision_recall_curve(actual, risk)
     points = set(zip(recall.round(9), precision.round(9), strict=True))
-    assert set(zip(drawn.precision_recall.x[1:].round(9), drawn.precision_recall.y[1:].round(9), strict=True)) <= points
-    assert drawn.calibration.y == pytest.approx(actual[np.argsort(risk)].reshape(10, -1).mean(axis=1))
+    assert set(zip(by_recall.x[1:].round(9), by_recall.y[1:].round(9), strict=True)) <= points
+    assert calibration.y == pytest.approx(actual[np.argsort(risk)].reshape(10, -1).mean(axis=1))
     treated = actual[risk >= 0.2]
-    assert np.interp(0.2, drawn.decision.x, drawn.decision.y) == pytest.approx(
-        (treated.sum() - (1 - treated).sum() / 4) / 1500
-    )
-    assert np.interp(curves.prevalence, curves.treat_all.x, curves.treat_all.y) == pytest.approx(0, abs=1e-3)
+    assert np.interp(0.2, decision.x, decision.y) == pytest.approx((treated.sum() - (1 - treated).sum() / 4) / 1500)
+    assert np.interp(0.15, *net_benefit(0.15, 0.85)) == pytest.approx(0, abs=1e-3)
 
 
 def test_margins_of_different_fits_are_not_compared():
     drifting = PLAIN.scores + np.repeat(10.0 * PLAIN.fold, PLAIN.size)[:, None]
     board = board_of(TABLE, SPLITS, {"it": replace(PLAIN, scores=drifting, probabilities=False)}, metrics=["roc_auc"])
-    [drawn] = curves_of(board).rows
-    assert sk.auc(drawn.roc.x, drawn.roc.y) == pytest.approx(board.best.scores["roc_auc"].value, abs=0.005)
-    assert (drawn.calibration, drawn.decision) == (None, None)
+    drawn = curves_of(board.best.predictions, positive=1)
+    assert sk.auc(*drawn["ROC"]) == pytest.approx(board.best.scores["roc_auc"].value, abs=0.005)
+    assert list(drawn) == ["ROC", "Precision-recall"]

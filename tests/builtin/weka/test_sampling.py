@@ -2,8 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from foldgap import Context, Problem, Table, Upcoming
 from foldgap_builtin.preprocessors.weka_resample import Resample, resample

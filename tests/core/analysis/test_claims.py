@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from foldgap import Table
-from foldgap.analysis.analysing import analyse
+from foldgap.analysis.analyser import analyse
 from foldgap.plan.model import POST_SPLIT, PRE_SPLIT
 from foldgap.store.record import Unavailable
 from foldgap.suite.model import Claim
@@ -37,7 +37,11 @@ def replay(value, arms, metric="accuracy", seed=None, **options):
 def test_a_rounded_or_truncated_figure_counts_as_reached(value):
     found = replay(value, WEAK)
     assert (found.flags, found.reached) == (("lucky_split", "no_better_than_majority"), 0.1)
-    assert (found.first, found.lowest, found.highest) == (33 / 39, 29 / 39, 33 / 39)
+    assert (found.replayed.first, min(found.replayed.defined), max(found.replayed.defined)) == (
+        33 / 39,
+        29 / 39,
+        33 / 39,
+    )
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ import pytest
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
-from foldgap.analysis.analysing import analyse
+from foldgap.analysis.analyser import analyse
+from foldgap.report.figures.mean_ranks import runs_within
 from foldgap.store.record import Unavailable
 from records import (
     Grid,
@@ -124,9 +125,10 @@ def test_a_model_that_only_equals_the_baseline_does_not_win():
 def test_a_clear_winner_needs_no_correction():
     table = normal_table(400, [2.0, 0.2, 0.2])
     splits = kfold(table.y, 5, 3)
-    winner = board_of(table, splits, learners(table, splits, 3)).winner
-    assert (winner.candidates, winner.share) == (3, 1)
-    assert winner.corrected == pytest.approx(winner.picked, abs=0.005)
+    board = board_of(table, splits, learners(table, splits, 3))
+    winner = board.winner
+    assert winner.candidates == 3
+    assert winner.corrected == pytest.approx(board.best.scores["accuracy"].value, abs=0.005)
     assert winner.low < winner.corrected < winner.high
 
 
@@ -152,9 +154,9 @@ def test_ranks_over_datasets():
     expected = posthocs.posthoc_nemenyi_friedman(values).to_numpy()
     assert [each.p_against_first for each in ranks.entries] == pytest.approx(expected[0], abs=1e-8)
     assert ranks.critical_difference == pytest.approx(stats.studentized_range.ppf(0.95, 4, np.inf) * (20 / 96) ** 0.5)
+    bars = runs_within(means.tolist(), ranks.critical_difference)
     joined = [
-        [any(first <= min(a, b) <= max(a, b) <= last for first, last in ranks.groups) for a in range(4)]
-        for b in range(4)
+        [any(first <= min(a, b) <= max(a, b) <= last for first, last in bars) for a in range(4)] for b in range(4)
     ]
     assert np.array_equal(joined | np.eye(4, dtype=bool), expected >= 0.05)
 

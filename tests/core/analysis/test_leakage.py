@@ -84,14 +84,14 @@ def test_unknown_parents_are_never_clean():
     }
     [leak] = board_of(NOISE, splits, {("step", "it"): arms}, metrics=["roc_auc"]).leaks
     assert leak.contamination.unknown == pytest.approx(POSITIVES / len(grown))
-    assert leak.contamination.clean == pytest.approx(0.5)
+    assert leak.contamination.touched + leak.contamination.unknown == pytest.approx(0.5)
     assert leak.gaps["roc_auc"].verdict == "inflated"
 
 
 def test_undersampling_lifts_precision_by_the_class_ratio_alone():
     leak, arms = leak_of(undersample, 20, ["average_precision", "precision", "roc_auc"], centroids)
     gap = leak.gaps["average_precision"]
-    assert (gap.verdict, leak.contamination.clean) == ("inflated", 1)
+    assert (gap.verdict, leak.contamination.touched, leak.contamination.unknown) == ("inflated", 0, 0)
     assert gap.class_ratio == pytest.approx(gap.value, abs=0.04)
     assert gap.class_ratio + gap.rest == pytest.approx(gap.value)
     assert leak.gaps["roc_auc"].class_ratio == 0
@@ -114,7 +114,7 @@ def test_controls_and_a_changed_winner():
     gap = board.leaks[0].gaps["roc_auc"]
     assert gap.pre_split_shuffled.value > 0.75 > 0.65 > gap.post_split_shuffled.value
     assert (board.best.cell.learner.label, board.leaky_winner.row.cell.learner.label) == ("linear", "near")
-    assert (board.leaky_winner.changed, board.leaky_winner.value) == (True, gap.pre_split.value)
+    assert (board.leaky_winner.row.rank > 1, board.leaky_winner.value) == (True, gap.pre_split.value)
 
 
 @pytest.mark.parametrize("arm", [PRE_SPLIT, POST_SPLIT])
@@ -123,5 +123,5 @@ def test_a_missing_arm_is_inconclusive_with_its_reason(arm):
     missing = Unavailable("synthetic rows have no site", failed=False)
     [leak] = board_of(NOISE, splits, {("step", "it"): arms | {arm: missing}}).leaks
     gap = leak.gaps["accuracy"]
-    assert (leak.unavailable, gap.value, gap.verdict) == (missing, None, "inconclusive")
+    assert (missing.reason in gap.note, gap.value, gap.verdict) == (True, None, "inconclusive")
     assert missing.reason in gap.note

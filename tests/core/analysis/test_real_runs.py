@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from foldgap.analysis.analysing import analyse
+from foldgap.analysis.analyser import analyse
 from foldgap.api.runner import execute_suite
 from foldgap_builtin.sections.sampler_effects import judge_resampling
 from support import noise_frame
@@ -58,5 +58,6 @@ def test_class_counts_leave_out_the_external_rows(boards):
 
 def test_an_external_test_set_has_no_gap(boards):
     [leak] = boards["external"].leaks
-    assert (leak.unavailable.failed, leak.gaps["brier"].value) == (False, None)
+    assert leak.gaps["brier"].value is None
+    assert "failed" not in leak.gaps["brier"].note
     assert "external rows" in boards["external"].notes[0]

@@ -11,11 +11,11 @@ from scipy import stats
 from sklearn import metrics as sk
 
 from foldgap import Table
-from foldgap.analysis.analysing import analyse
+from foldgap.analysis.analyser import analyse
 from foldgap.analysis.model import Failure
 from foldgap.plan.model import POST_SPLIT
 from foldgap.store.record import Unavailable
-from foldgap_builtin.sections.curves import curves_of
+from foldgap_builtin.sections.curves_figure import curves_figure
 from records import (
     Grid,
     binary,
@@ -164,7 +164,7 @@ def test_a_failed_cell_keeps_its_row():
 
 def test_a_board_on_which_everything_failed():
     board = board_of(TABLE, SPLITS, dict.fromkeys(["majority", "broken"], Unavailable("no", failed=True)))
-    assert (board.best, board.winner, curves_of(board)) == (None, None, None)
+    assert (board.best, board.winner, curves_figure(None, board, "curves")) == (None, None, None)
 
 
 def test_other_cells_and_metrics_change_no_score():
@@ -197,17 +197,16 @@ def test_several_classes():
     recalls = sk.recall_score(found.actual, found.predicted, average=None)
     assert [each.recall for each in board.best.classes] == pytest.approx(recalls)
     assert board.notes[0].endswith("f1, roc_auc.")
-    assert curves_of(board) is None
+    assert curves_figure(None, board, "curves") is None
 
 
 def test_the_analysis_imports_nothing_slow():
     code = """
 import sys
-from foldgap_builtin.sections.curves import curves_of
 from records import *
 table = normal_table(60, [1.0])
 splits = kfold(table.y, 3)
-curves_of(board_of(table, splits, dict.fromkeys(["it", ("sample", "it")], predict(table, splits, centroids))))
+resampling_of(board_of(table, splits, dict.fromkeys(["it", ("sample", "it")], predict(table, splits, centroids))))
 print([name for name in ("scipy.stats", "pandas", "sklearn") if name in sys.modules])
 """
     assert subprocess.check_output([sys.executable, "-B", "-c", code], cwd=ROOT / "tests", text=True).strip() == "[]"

@@ -171,7 +171,8 @@ def test_init_names_a_lone_class_only_where_the_suite_needs_it():
     frame = noise_frame(60, 2)
     frame.loc[0, "outcome"] = f"Mrs {STEM}"
     frame.to_csv("clinic.csv", index=False)
-    text = init_suite(Path("clinic.csv"), target="outcome").path.read_text()
+    init_suite(Path("clinic.csv"), target="outcome")
+    text = Path("suite.toml").read_text()
     assert [line.split()[0] for line in text.splitlines() if STEM in line] == ["missing"]
     foldgap.run(tomllib.loads(text) | {"learners": ["majority"], "preprocessors": {}}, out="out", figures=False)
     assert_no_names(written("out"))

@@ -2,8 +2,7 @@ import tomllib
 from pathlib import PurePosixPath
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from foldgap import toml_value
 from foldgap.suite.sweeps import swept_label

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, Phase, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, Phase, given, settings, strategies as st
 
 from foldgap.api.listener import Listener
 from foldgap.api.plugins import open_registry
@@ -120,7 +119,7 @@ def test_infinity_inside_a_pipeline_fails_in_any_company(company):
 
 def test_settings_and_warning_filters_are_not_left_for_the_next_cell():
     outcome = results(["careless", "dividing"])["plain", "dividing", "post_split"]
-    assert outcome["warnings"] == {"RuntimeWarning: divide by zero encountered in divide": 2}
+    assert outcome["warnings"] == {("dividing", "RuntimeWarning: divide by zero encountered in divide"): 2}
 
 
 @pytest.mark.parametrize("learners", [["early", "late"], ["late", "early"]])

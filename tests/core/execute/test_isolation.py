@@ -9,6 +9,8 @@ import psutil
 import pytest
 
 import foldgap
+from foldgap.api.listener import Listener
+from foldgap.store.database import Store
 from support import FOLDGAP, TROUBLEMAKERS, cli, noise_suite, wait_until, write
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
@@ -73,13 +75,31 @@ def running_descendants(processes):
     return [process for process in processes if is_running(process)]
 
 
+def stored_fits():
+    with Store() as store:
+        return store.usage().fits
+
+
+def test_an_interrupt_keeps_the_fits_that_were_not_yet_written(monkeypatch):
+    class Impatient(Listener):
+        def advance(self, done, total):
+            if done:
+                self.done = done
+                raise KeyboardInterrupt
+
+    monkeypatch.setattr("foldgap.store.holdings._SAVE_EVERY_SECONDS", 1e9)
+    with pytest.raises(KeyboardInterrupt):
+        foldgap.run(noise_suite(), listener=(listener := Impatient()), jobs=1)
+    assert stored_fits() == listener.done
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_worker_outlives_a_stopped_run(how):
     write("s.toml", 'datasets = ["ljubljana"]\nlearners = ["naive_bayes", { use = "trouble", how = "hangs" }]')
     command = [*FOLDGAP, "run", "s.toml", "--plugin", TROUBLEMAKERS, "--jobs", "2"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
         try:
-            wait_until(lambda: len(list(Path().glob("hanging-*"))) == 2)
+            wait_until(lambda: len(list(Path().glob("hanging-*"))) == 2 and stored_fits() >= 2)
             descendants = psutil.Process(run.pid).children(recursive=True)
             # A terminal sends Ctrl-C to the whole group.
             (os.killpg if how == signal.SIGINT else os.kill)(run.pid, how)

@@ -1,8 +1,7 @@
 import random
 from collections import Counter
 
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from foldgap.execute.messages import Failed, Fit, FoldCount, Partition, Undone
 from foldgap.execute.scheduler import Queue, Wanted, drive

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from imblearn.over_sampling import ADASYN, SMOTE, SMOTENC
 
 from foldgap.plan.segments import find_segments, lies_between, nearest_rows

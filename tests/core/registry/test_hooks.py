@@ -132,7 +132,8 @@ def test_a_failing_starter_grid_leaves_a_suite_to_fill_in(monkeypatch):
     monkeypatch.setattr("foldgap_builtin.starter._size", None)
     noise_frame().to_csv("clinic.csv", index=False)
     with pytest.warns(UserWarning, match="foldgap_starter_grid") as caught:
-        suite = tomllib.loads(init_suite(Path("clinic.csv"), target="outcome").path.read_text())
+        init_suite(Path("clinic.csv"), target="outcome")
+    suite = tomllib.loads(Path("suite.toml").read_text())
     assert len(caught) == 1
     assert suite["learners"] == []
     assert foldgap.check({**suite, "learners": ["j48"]}).plan.cells

@@ -172,6 +172,54 @@ def test_a_dask_worker_with_another_helper_is_named():
             foldgap.run(suite, plugins=[file], client=client, fresh=True)
 
 
+LAZY = """
+import sys
+from pathlib import Path
+import numpy as np
+import foldgap
+
+sys.path.insert(0, str(Path(__file__).parent / "lib"))
+
+def answer():
+    from aide import ANSWER
+    return ANSWER
+
+@foldgap.metric(check=lambda parameters, upcoming: ["wrong helper"] * (answer() != {answer}))
+def fixed():
+    return lambda actual, predicted: answer()
+
+@foldgap.dataset
+def made():
+    return foldgap.Table.of(np.random.default_rng(0).random((int(100 * answer()), 2)), np.arange(100 * answer()) % 2)
+
+def foldgap_report_parts():
+    from foldgap.sections import ReportPart
+    yield ReportPart(finding=f"Expected {answer}, found {{answer()}}.")
+"""
+
+
+def test_plugins_keep_their_own_helpers_in_the_main_process_too():
+    answers, path = {"a": 0.5, "b": 0.75}, list(sys.path)
+    for name, answer in answers.items():
+        write(f"{name}/lib/aide.py", f"ANSWER = {answer}")
+        write(f"{name}/{name}.py", LAZY.format(answer=answer))
+    suite = noise_suite(datasets=["a:made", "b:made"], metrics=["accuracy", "a:fixed", "b:fixed"])
+    results = foldgap.run(suite, plugins=["a/a.py", "b/b.py"], jobs=1)
+    for dataset, (name, answer) in zip(results.analysis.plan.datasets, answers.items(), strict=True):
+        assert set(results.scores.query(f"metric == '{name}:fixed'")["value"]) == {answer}
+        assert len(dataset.data.table) == 100 * answer
+        assert f"Expected {answer}, found {answer}." in results.markdown
+    assert sys.path == path
+    assert "aide" not in sys.modules
+
+
+def test_a_parameter_whose_class_is_a_helpers_reaches_the_workers():
+    write("lib/aide.py", "import enum\nclass Side(enum.Enum):\n    LEFT = 1")
+    file = plugin("sys.path.insert(0, LIB)\nfrom aide import Side", "return 1")
+    Path(file).write_text(Path(file).read_text().replace("twin: int = 0", "side: Side = Side.LEFT"))
+    assert run(file) == ([1], 6)
+
+
 def test_a_metrics_edited_helper_is_loaded_afresh():
     file = write("mine.py", """
         import foldgap

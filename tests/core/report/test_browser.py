@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from foldgap.report.writing import write_report
+from foldgap.report.outputs import write_report
 
 webdriver = pytest.importorskip("selenium.webdriver")
 CHROMIUM, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")

@@ -7,14 +7,14 @@ from dataclasses import replace
 import pytest
 from rich.console import Console
 
-from foldgap.analysis.analysing import analyse
-from foldgap.registry import installed
-from foldgap.report.composing import compose
+from foldgap.analysis.analyser import analyse
 from foldgap.report.document import Folded, Section, TextTable, plain, walk
+from foldgap.report.outline import compose
+from foldgap.report.outputs import leaderboard_html, leaderboard_markdown
+from foldgap.report.phrases import portable, share
+from foldgap.report.render.markdown import to_markdown
 from foldgap.report.sections.findings import findings
 from foldgap.report.terminal import print_summary
-from foldgap.report.wording import portable, share
-from foldgap.report.writing import leaderboard_html, leaderboard_markdown
 from foldgap.store.record import Record, Unavailable
 from foldgap.suite.model import Claim
 from records import Grid, centroids, holdout, kfold, normal_table, predict, record_of
@@ -143,13 +143,13 @@ def test_a_run_in_which_every_model_failed_still_has_a_report():
     table = normal_table(50, [1])
     analysis = analyse(record_of(Grid(table, kfold(table.y), {"broken": Unavailable("it crashed", failed=True)})))
     assert said(analysis)[0].startswith("No model could be ranked")
-    assert "it crashed" in leaderboard_markdown(analysis, figures=True)
+    assert "it crashed" in to_markdown(compose(analysis, figures=True))
 
 
-def test_a_run_without_any_data_says_where_to_put_it(basker):
-    plan = replace(basker.plan, datasets=(), cells=(), absent={"cleaned": "put it in data/"})
-    analysis = analyse(Record(plan, {}, basker.versions, 0, 0, installed()))
-    text = leaderboard_markdown(analysis, figures=True)
+def test_a_run_without_any_board_says_where_to_put_it(basker):
+    plan = replace(basker.plan, cells=(), absent={"cleaned": "put it in data/"})
+    analysis = analyse(Record(plan, {}, basker.versions, 0, 0))
+    text = to_markdown(compose(analysis, figures=True))
     assert "cannot be checked without the data" in text
     assert "put it in data/" in text
 

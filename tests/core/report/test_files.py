@@ -14,9 +14,9 @@ import pandas as pd
 import pytest
 from sklearn.metrics import accuracy_score, roc_auc_score
 
-from foldgap.report import tables
+from foldgap import Results
 from foldgap.report.folder import REPORT_FILES
-from foldgap.report.writing import write_report
+from foldgap.report.outputs import write_report
 from support import ROOT
 
 
@@ -107,7 +107,9 @@ def test_predictions_count_rows_as_the_file_does_and_leave_synthetic_ones_empty(
 def test_several_classes_get_a_column_each_in_the_file_and_the_frame(crowded):
     written(crowded, predictions=True)
     from_file = read("predictions.csv")
-    pd.testing.assert_frame_equal(from_file, pd.DataFrame(tables.predictions_columns(crowded)), check_dtype=False)
+    pd.testing.assert_frame_equal(
+        from_file, Results(crowded, None, 0, 0).predictions.astype({"row": float}), check_dtype=False
+    )
     per_class = from_file.set_index("dataset")[["score_a", "score_b", "score_c"]]
     assert per_class.loc["set 0"].isna().all(axis=None)
     np.testing.assert_array_equal(per_class.loc["set 4"].max(axis=1), from_file.query("dataset == 'set 4'")["score"])
@@ -130,14 +132,13 @@ def test_figures_are_bounded_and_include_the_critical_difference_diagram(crowded
 
 def test_tables_without_rows_keep_their_headers(basker):
     empty = replace(basker, boards=(), scores={}, predictions={}, replays=())
-    for make in (
-        getattr(tables, f"{name}_columns") for name in ("scores", "ranking", "leakage", "claims", "predictions")
-    ):
-        assert pd.DataFrame(make(empty)).shape == (0, len(make(basker)))
+    for name in ("scores", "ranking", "leakage", "claims", "predictions"):
+        without, full = (getattr(Results(each, None, 0, 0), name) for each in (empty, basker))
+        assert (len(without), list(without)) == (0, list(full))
 
 
 def test_writing_imports_nothing_heavy_until_a_figure_is_wanted():
-    script = "import sys, foldgap.report.writing, foldgap.report.terminal; print(*sys.modules)"
+    script = "import sys, foldgap.report.outputs, foldgap.report.terminal; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"matplotlib", "pandas", "sklearn", "scipy.stats"} & set(loaded)
 

@@ -9,15 +9,13 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 from markdown_it import MarkdownIt
 from rich.console import Console
 
 from foldgap.figures import draw, label
 from foldgap.report.document import (
     Bullets,
-    Code,
     Document,
     Folded,
     Listing,
@@ -73,9 +71,7 @@ def from_markdown(blocks):
 
 
 def everywhere(text):
-    table = TextTable(
-        [text, "n"], [[text, Number("1", 1)], [Strong(text), Number("2", 2)], [Code(text), Number("3", 3)]]
-    )
+    table = TextTable([text, "n"], [[text, Number("1", 1)], [Strong(text), Number("2", 2)]])
     return [Section(text, [Paragraph(text), Bullets([text]), Folded(text, [table]), Listing(text)])]
 
 

@@ -32,7 +32,11 @@ def test_a_store_of_format_1_opens_whole():
     assert found.scores.tolist() == [[0.75, 0.25], [0.1, 0.9], [1.0, 0.0]]
     assert found.contact.tolist() == [0, 6, 1]
     assert (found.train_counts.tolist(), found.fitted_counts.tolist()) == ([[4, 2], [5, 1]], [[4, 4], [5, 5]])
-    assert (found.added, found.warnings, found.details) == ({"imputation"}, {"UserWarning: hm": 1}, ({"chosen": "a"},))
+    assert (found.added, found.warnings, found.details) == (
+        {"imputation"},
+        {("", "UserWarning: hm"): 1},
+        ({"chosen": "a"},),
+    )
 
 
 @pytest.mark.parametrize(

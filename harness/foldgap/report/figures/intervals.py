@@ -10,8 +10,8 @@ from foldgap.figures import COLOURS, GREY, draw, label, legend_above
 from foldgap.plan.model import Cell
 from foldgap.report.document import Figure
 from foldgap.report.figures.marks import HONEST, LEAKY, mark_baseline, score_axis
+from foldgap.report.phrases import Scale, board_name, model_name, ranking_scale
 from foldgap.report.sections.leaderboard import contenders
-from foldgap.report.wording import Scale, board_name, model_name, ranking_scale
 
 _MOST_LINES = 20
 

@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from foldgap.analysis.model import Board
 from foldgap.figures import COLOURS, GREY, label
-from foldgap.report.wording import Scale
+from foldgap.report.phrases import Scale
 
 HONEST: dict[str, Any] = {"color": COLOURS[0], "marker": "o", "label": "split first (honest)"}
 LEAKY: dict[str, Any] = {"color": COLOURS[1], "marker": "s", "label": "preprocessed, then split (leaky)"}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 
@@ -16,9 +17,10 @@ from foldgap.figures import draw, label, legend_above
 from foldgap.plan.model import Cell
 from foldgap.report.document import Figure
 from foldgap.report.figures.marks import HONEST, LEAKY, mark_baseline, score_axis
+from foldgap.report.phrases import Scale, board_name, listed, paired_name, ranking_scale
 from foldgap.report.sections.leaderboard import contenders
 from foldgap.report.settings import as_written
-from foldgap.report.wording import Scale, board_name, listed, paired_name, ranking_scale
+from foldgap.suite.sweeps import swept_label
 
 _MOST_PANELS = 6
 _MOST_TICKS = 8
@@ -84,8 +86,7 @@ def _sweeps(cell: Cell) -> Iterator[tuple[tuple[str, str], str, Any, str]]:
 
 
 def _without(family: str, swept: Mapping[str, Any], parameter: str) -> str:
-    others = ", ".join(f"{name}={_shown(value)}" for name, value in swept.items() if name != parameter)
-    return f"{family}({others})" if others else family
+    return swept_label(family, {name: value for name, value in swept.items() if name != parameter})
 
 
 def _shown(value: Any) -> str:
@@ -103,8 +104,8 @@ def _panel(axes: Axes, series: _Series, leaky: Mapping[Cell, Score], scale: Scal
         (LEAKY, [leaky.get(row.cell, Score(None)) for _, row in points]),
         (HONEST, [row.scores[scale.label] for _, row in points]),
     ]:
-        middle, low, high = ([_or_nan(getattr(each, part)) for each in scores] for part in ("value", "low", "high"))
-        if all(map(math.isnan, middle)):
+        middle, low, high = np.array([[each.value, each.low, each.high] for each in scores], dtype=float).T
+        if np.isnan(middle).all():
             continue
         if numeric:
             axes.fill_between(places, low, high, color=style["color"], alpha=0.15, linewidth=0)
@@ -132,7 +133,3 @@ def _spread(places: Sequence[float]) -> list[int]:
         if place - places[ticks[-1]] >= room and at:
             ticks.append(at)
     return ticks
-
-
-def _or_nan(value: float | None) -> float:
-    return math.nan if value is None else value

@@ -6,16 +6,13 @@ from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
-from urllib.parse import quote
 
 from foldgap.report.document import (
     Block,
     Bullets,
-    Code,
     Document,
     Figure,
     Folded,
-    Link,
     Listing,
     Number,
     Paragraph,
@@ -123,18 +120,10 @@ def _text(text: Text) -> str:
 
 
 def _span(span: Span) -> str:
-    match span:
-        case str():
-            return _escaped(span)
-        case Number(text):
-            return _escaped(text)
-        case Strong(text, tone):
-            kind = f' class="{tone}"' if tone else ""
-            return f"<strong{kind}>{_escaped(text)}</strong>"
-        case Link(text, target):
-            return f'<a href="{quote(target)}">{_escaped(text)}</a>'
-        case Code(text):
-            return f"<code>{_escaped(text)}</code>"
+    if not isinstance(span, Strong):
+        return _escaped(plain(span))
+    kind = f' class="{span.tone}"' if span.tone else ""
+    return f"<strong{kind}>{_escaped(span.text)}</strong>"
 
 
 def _escaped(text: str) -> str:

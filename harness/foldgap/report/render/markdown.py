@@ -10,19 +10,17 @@ from tabulate import tabulate
 from foldgap.report.document import (
     Block,
     Bullets,
-    Code,
     Document,
     Figure,
     Folded,
-    Link,
     Listing,
-    Number,
     Paragraph,
     Section,
     Span,
     Strong,
     Text,
     TextTable,
+    plain,
     printable,
     spans,
 )
@@ -55,7 +53,7 @@ def _block(block: Block, level: int) -> str:
         case Figure(file, caption):
             return f"![{_escaped(caption)}]({quote(file)})\n\n*{_escaped(caption)}*"
         case Listing(text):
-            fence = _fence(text, 3)
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
             return "\n".join([f"{fence}text", *map(printable, text.split("\n")), fence])
         case Folded(summary, blocks):
             inside = blocks_to_markdown(blocks, level)
@@ -64,13 +62,9 @@ def _block(block: Block, level: int) -> str:
 
 def _table(table: TextTable) -> str:
     header = [_escaped(name) for name in table.header]
-    rows = [[_text(cell, in_table=True) for cell in row] for row in table.rows]
+    rows = [[_text(cell) for cell in row] for row in table.rows]
     alignment = ["right" if numeric else "left" for numeric in table.numeric]
-    if (
-        rows
-        and len(rows) <= _MOST_PADDED_ROWS
-        and max(len(cell) for row in rows for cell in row) <= _WIDEST_PADDED_CELL
-    ):
+    if 0 < len(rows) <= _MOST_PADDED_ROWS and max(len(cell) for row in rows for cell in row) <= _WIDEST_PADDED_CELL:
         return tabulate(rows, header, tablefmt="pipe", disable_numparse=True, colalign=alignment)
     # Padding makes a small table readable in the source, and a large one too big for GitHub to show.
     rule = ["--:" if side == "right" else ":--" for side in alignment]
@@ -81,29 +75,15 @@ def _line(text: Text) -> str:
     return _LIST_MARKER.sub(r"\1\\", _text(text).strip())
 
 
-def _text(text: Text, *, in_table: bool = False) -> str:
-    return "".join(_span(span, in_table) for span in spans(text))
+def _text(text: Text) -> str:
+    return "".join(map(_span, spans(text)))
 
 
-def _span(span: Span, in_table: bool) -> str:
-    match span:
-        case str():
-            return _escaped(span)
-        case Number(text):
-            return _escaped(text)
-        case Strong(text):
-            return f"**{_escaped(text).strip()}**" if text.strip() else ""
-        case Link(text, target):
-            return f"[{_escaped(text)}]({quote(target)})"
-        case Code(text):
-            fence, margin = _fence(text, 1), " " * ("`" in text)
-            inside = printable(text).replace("|", "\\|") if in_table else printable(text)
-            return f"{fence}{margin}{inside}{margin}{fence}"
+def _span(span: Span) -> str:
+    if not isinstance(span, Strong):
+        return _escaped(plain(span))
+    return f"**{_escaped(span.text).strip()}**" if span.text.strip() else ""
 
 
 def _escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", printable(text)).replace("<", "&lt;").replace(">", "&gt;")
-
-
-def _fence(text: str, shortest: int) -> str:
-    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])

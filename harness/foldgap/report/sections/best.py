@@ -3,8 +3,8 @@
 from foldgap.analysis.model import Analysis, Board
 from foldgap.analysis.rows import Row
 from foldgap.report.document import Point, Strong, Text
+from foldgap.report.phrases import Scale, baseline_name, board_name, counted, listed, model_name, p_is, ranking_scale
 from foldgap.report.sections.leaderboard import contenders, risk_verdict
-from foldgap.report.wording import Scale, baseline_name, board_name, counted, listed, model_name, p_is, ranking_scale
 
 
 def board_findings(analysis: Analysis, board: Board) -> list[Text | Point]:

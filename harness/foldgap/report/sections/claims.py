@@ -8,8 +8,7 @@ from foldgap.analysis.rows import Score
 from foldgap.component.spec import Spec
 from foldgap.plan.model import Cell
 from foldgap.report.document import Block, Bullets, Folded, Paragraph, Point, Section, Strong, Text, TextTable, top_rows
-from foldgap.report.sections.leakage import causes
-from foldgap.report.wording import (
+from foldgap.report.phrases import (
     Scale,
     count,
     listed,
@@ -21,6 +20,7 @@ from foldgap.report.wording import (
     shortened,
     shows_first_repeat,
 )
+from foldgap.report.sections.leakage import causes
 
 _MOST_HEADLINES = 3
 _SHOWN = 20
@@ -103,7 +103,7 @@ def _measured(scale: Scale, score: Score, cell: Cell) -> str:
     extent = scale.range(score)
     if extent.value is None:
         return scale.text(score.value)
-    with_seed = f"; {scale.first(score).text} with the written seed" * shows_first_repeat(cell)
+    with_seed = f"; {scale.text(score.first)} with the written seed" * shows_first_repeat(cell)
     return f"{scale.text(score.value)} (mean of {len(score.repeats):,} repeats, range {extent.text}{with_seed})"
 
 
@@ -149,8 +149,8 @@ def _table(analysis: Analysis, replays: Sequence[Replay]) -> tuple[list[str], Te
         ("Majority class", [scale.number(each.majority.value) for scale, each in scaled]),
     ]
     if any((cell := _cell(analysis, each)) and shows_first_repeat(cell) for each in replays):
-        columns.insert(-3, ("Replayed, first repeat", [scale.number(each.first) for scale, each in scaled]))
-        columns.insert(-2, ("Honest, first repeat", [scale.number(each.honest_first) for scale, each in scaled]))
+        columns.insert(-3, ("Replayed, first repeat", [scale.number(each.replayed.first) for scale, each in scaled]))
+        columns.insert(-2, ("Honest, first repeat", [scale.number(each.honest.first) for scale, each in scaled]))
     return [sentence(f"{name}: {text}") for name, text in common.items()], TextTable.of_columns(columns)
 
 

@@ -8,7 +8,7 @@ from foldgap.component.table import Column
 from foldgap.plan.model import Loaded
 from foldgap.plan.privacy import Privacy
 from foldgap.report.document import Block, Bullets, Folded, Section, Strong, Text, TextTable, top_rows
-from foldgap.report.wording import count, counted, listed, portable, sentence
+from foldgap.report.phrases import count, counted, listed, portable, sentence
 
 _SHOWN = 12
 _MOST_COLUMNS_APART = 200
@@ -16,8 +16,6 @@ _MOST_COLUMNS_APART = 200
 
 def data_section(analysis: Analysis) -> list[Block]:
     datasets = analysis.plan.datasets
-    if not datasets:
-        return []
     header = ["Dataset", "Rows read", "Dropped", "Used", "Features", "Target", "Classes", "Positive class"]
     blocks = top_rows(TextTable(header, [_account(each) for each in datasets]), _SHOWN, "datasets")
     notes: list[Text] = [[Strong(each.label), ": ", note] for each in datasets for note in _notes(each)]

@@ -6,21 +6,10 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any
 
-from foldgap.analysis.model import Analysis, Board
+from foldgap.analysis.model import Analysis, Board, Predictions
 from foldgap.analysis.rows import Comparison, Row
-from foldgap.report.document import (
-    MOST_ROWS,
-    MOST_SIDE_ROWS,
-    Block,
-    Folded,
-    Number,
-    Paragraph,
-    Text,
-    TextTable,
-    bounded,
-)
-from foldgap.report.settings import as_written
-from foldgap.report.wording import (
+from foldgap.report.document import MOST_ROWS, MOST_SIDE_ROWS, Block, Number, Text, TextTable, folded_table
+from foldgap.report.phrases import (
     CELL_HEADER,
     NOT_AVAILABLE,
     RATE,
@@ -34,6 +23,7 @@ from foldgap.report.wording import (
     ranking_scale,
     share,
 )
+from foldgap.report.settings import as_written
 
 _MOST_CLASSES_IN_A_MATRIX = 30
 
@@ -49,11 +39,7 @@ def details(analysis: Analysis, board: Board, *, timings: bool) -> list[Block]:
         "Fit time, class counts and added steps": _fits(board, rows, timings),
         "What was chosen inside the folds": _choices(rows),
     }
-    return [
-        Folded(title, [*bounded(table, 2 * MOST_ROWS), Paragraph(legend, aside=True)])
-        for title, (table, legend) in tables.items()
-        if table.rows
-    ]
+    return [folded_table(name, table, legend, 2 * MOST_ROWS) for name, (table, legend) in tables.items() if table.rows]
 
 
 def _tests(board: Board, rows: Sequence[Row]) -> tuple[TextTable, str]:
@@ -121,19 +107,11 @@ def _by_class(board: Board, rows: Sequence[Row]) -> tuple[TextTable, str]:
         ]
         return TextTable([*CELL_HEADER, *header], body), f'"a as b" counts the rows of class a predicted as b. {legend}'
     body = [
-        [
-            *(
-                *cell_names(row.cell),
-                each.name,
-                count(each.rows),
-                RATE.number(each.precision),
-                RATE.number(each.recall),
-            ),
-            *map(count, counts[: len(predicted)]),
-        ]
+        [*cell_names(row.cell), name, count(each.rows), *map(RATE.number, (each.precision, each.recall)), *counts]
         for row in shown
         if row.confusion is not None
-        for each, counts in zip(row.classes, row.confusion.tolist(), strict=True)
+        for name, each, line in zip(classes, row.classes, row.confusion.tolist(), strict=True)
+        for counts in [map(count, line[: len(predicted)])]
     ]
     header = ["Class", "Rows", "Precision", "Recall", *(f"as {name}" for name in predicted)]
     return TextTable([*CELL_HEADER, *header], body), legend
@@ -143,8 +121,8 @@ def _fits(board: Board, rows: Sequence[Row], timings: bool) -> tuple[TextTable, 
     header = [*CELL_HEADER, "Fits", "Fit time", "Classes before", "Classes after", "Added in the folds", "Warnings"]
     body: list[list[Text]] = [
         [
-            *(*cell_names(row.cell), count(row.fits), fit_time(row.seconds) if timings else _rough_time(row.seconds)),
-            *map(class_counts, (row.counts_before, row.counts_after)),
+            *(*cell_names(row.cell), count(len(outcome.size)), (fit_time if timings else _rough_time)(outcome)),
+            *(class_counts(each.mean(axis=0).tolist()) for each in (outcome.train_counts, outcome.fitted_counts)),
             *(listed(sorted(outcome.added)), count(sum(outcome.warnings.values()))),
         ]
         for row in rows
@@ -157,12 +135,13 @@ def _fits(board: Board, rows: Sequence[Row], timings: bool) -> tuple[TextTable, 
     return TextTable(header, body), legend
 
 
-def fit_time(seconds: float) -> Number:
+def fit_time(made: Predictions) -> Number:
+    seconds = float(made.seconds.mean())
     return Number(f"{1000 * seconds:.1f} ms" if seconds < 1 else f"{seconds:,.1f} s", seconds)
 
 
-def _rough_time(seconds: float) -> Number:
-    if seconds < 1:
+def _rough_time(made: Predictions) -> Number:
+    if (seconds := made.seconds.mean()) < 1:
         return Number("under 1 s", 0)
     floor = 10 ** int(math.log10(seconds))
     return Number(f"{floor:,} to {10 * floor:,} s", floor)

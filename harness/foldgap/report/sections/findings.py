@@ -6,7 +6,7 @@ from foldgap.report.sections.best import board_findings, overall_finding
 from foldgap.report.sections.claims import claim_findings, headlines
 from foldgap.report.sections.leaderboard import overview, overview_legend
 from foldgap.report.sections.leakage import leakage_finding
-from foldgap.report.sections.ranks import ranks_finding
+from foldgap.report.sections.mean_ranks import ranks_finding
 from foldgap.report.sections.trouble import trouble_findings
 
 _MOST_BOARDS_IN_WORDS = 2

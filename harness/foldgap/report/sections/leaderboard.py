@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from foldgap.analysis.model import Analysis, Board
 from foldgap.analysis.rows import Row
 from foldgap.report.document import Block, Bullets, Folded, Number, Paragraph, Strong, Text, TextTable, bounded
-from foldgap.report.sections.setting import setting
-from foldgap.report.wording import (
+from foldgap.report.phrases import (
     NOT_AVAILABLE,
     Scale,
     board_name,
@@ -19,6 +18,7 @@ from foldgap.report.wording import (
     sentence,
     shows_first_repeat,
 )
+from foldgap.report.sections.preamble import preamble
 
 _SHOWN = 17
 _OR_GUESSING = ", or the model's own answers dealt out at random where that scores better"
@@ -27,7 +27,7 @@ _OR_GUESSING = ", or the model's own answers dealt out at random where that scor
 def leaderboard(analysis: Analysis, board: Board) -> list[Block]:
     top = top_with_baseline(board, _SHOWN)
     rest = [row for row in board.rows if row not in top]
-    blocks: list[Block] = [Paragraph(setting(board)), ranking_table(analysis, board, top)]
+    blocks: list[Block] = [Paragraph(preamble(board)), ranking_table(analysis, board, top)]
     if rest:
         blocks.append(Folded(f"The other {len(rest):,} rows", bounded(ranking_table(analysis, board, rest))))
     blocks.append(Paragraph(legend(board), aside=True))
@@ -56,7 +56,7 @@ def ranking_table(analysis: Analysis, board: Board, rows: Sequence[Row]) -> Text
     if board.validator.repeats > 1:
         columns.append(("Range", [scale.range(score) for score in scores]))
     if any(shows_first_repeat(row.cell) for row in board.rows):
-        columns.append(("First repeat", [scale.first(score) for score in scores]))
+        columns.append(("First repeat", [scale.number(score.first) for score in scores]))
     columns.append(("Against best", [against_best(board, row) for row in rows]))
     if any(row.guess is not None for row in board.rows):
         columns.append(("Baseline", ["" if row.cell.is_baseline else _to_beat(board, row) for row in rows]))

@@ -5,19 +5,17 @@ from collections.abc import Sequence
 from foldgap.analysis.model import Analysis, Board, Gap, Leak
 from foldgap.report.document import (
     MOST_ROWS,
-    MOST_SIDE_ROWS,
     Block,
-    Folded,
     Number,
     Paragraph,
     Point,
     Strong,
     Text,
     TextTable,
-    bounded,
+    folded_table,
     top_rows,
 )
-from foldgap.report.wording import (
+from foldgap.report.phrases import (
     CELL_HEADER,
     NOT_AVAILABLE,
     Scale,
@@ -133,7 +131,7 @@ def _changed_winners(analysis: Analysis) -> str:
     if len(analysis.boards) == 1:
         return _winner(analysis.boards[0])
     winners = [board.leaky_winner for board in analysis.boards if board.leaky_winner]
-    changed = sum(winner.changed for winner in winners)
+    changed = sum(winner.row.rank != 1 for winner in winners)
     if not changed:
         return "The leaky protocol would pick the same winners." * bool(winners)
     return f"The leaky protocol would pick another winner in {changed} of {counted(len(winners), 'leaderboard')}."
@@ -142,7 +140,7 @@ def _changed_winners(analysis: Analysis) -> str:
 def _winner(board: Board) -> str:
     if (winner := board.leaky_winner) is None:
         return ""
-    if not winner.changed:
+    if winner.row.rank == 1:
         return "The leaky protocol would pick the same winner."
     honest = f"whose honest rank is {winner.row.rank}" if winner.row.rank else "which has no honest score"
     score = ranking_scale(board).text(winner.value)
@@ -176,8 +174,8 @@ def _gap_table(leaks: Sequence[Leak], gaps: Sequence[Gap], scale: Scale) -> Text
         ("Post-split", [scale.beside(gap.post_split.value, scale.range(gap.post_split)) for gap in gaps]),
     ]
     if any(shows_first_repeat(leak.cell) for leak in leaks):
-        columns.append(("Pre-split, first repeat", [scale.first(gap.pre_split) for gap in gaps]))
-        columns.append(("Post-split, first repeat", [scale.first(gap.post_split) for gap in gaps]))
+        columns.append(("Pre-split, first repeat", [scale.number(gap.pre_split.first) for gap in gaps]))
+        columns.append(("Post-split, first repeat", [scale.number(gap.post_split.first) for gap in gaps]))
     columns += [
         ("Gap", [scale.change(gap.value) for gap in gaps]),
         ("95% interval", [scale.interval(gap.low, gap.high) for gap in gaps]),
@@ -229,14 +227,8 @@ def _evidence(board: Board, gaps: Sequence[Gap], scale: Scale) -> list[Block]:
         "ratio. With shuffled labels there is nothing to learn, so a sound protocol scores at chance."
     )
     return [
-        Folded(
-            "Evidence: how test rows touch training rows",
-            [*bounded(contact, MOST_SIDE_ROWS), Paragraph(contact_legend, True)],
-        ),
-        Folded(
-            "Evidence: class ratio and shuffled labels",
-            [*bounded(parts, MOST_SIDE_ROWS), Paragraph(parts_legend, True)],
-        ),
+        folded_table("Evidence: how test rows touch training rows", contact, contact_legend),
+        folded_table("Evidence: class ratio and shuffled labels", parts, parts_legend),
     ]
 
 

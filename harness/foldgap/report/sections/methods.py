@@ -8,9 +8,9 @@ from foldgap.component.definition import KINDS
 from foldgap.component.spec import Spec
 from foldgap.plan.model import Loaded
 from foldgap.report.document import Block, Bullets, Folded, Paragraph, Section, Strong, Text, TextTable, bounded
+from foldgap.report.phrases import counted, listed, portable, sentence
 from foldgap.report.sections.statistics import statistics_paragraphs
 from foldgap.report.settings import described
-from foldgap.report.wording import counted, listed, portable, sentence
 
 _MAIN_SOFTWARE = ("foldgap", "python", "numpy", "scipy", "scikit-learn", "imbalanced-learn")
 

@@ -8,7 +8,7 @@ from foldgap.analysis.model import Analysis, Board
 from foldgap.analysis.rows import ALPHA, Comparison
 from foldgap.analysis.spread import FEWEST_RARER_PATIENTS, Estimator, Method
 from foldgap.component.spec import Spec
-from foldgap.report.wording import Scale, counted, listed, number_range, ranking_labels
+from foldgap.report.phrases import Scale, counted, listed, number_range, ranking_labels
 
 _CORRECTED = "times 1/J + test rows / training rows"
 _ESTIMATORS: dict[Estimator, str] = {

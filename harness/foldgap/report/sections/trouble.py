@@ -7,7 +7,7 @@ from typing import NamedTuple
 from foldgap.analysis.model import Analysis
 from foldgap.plan.model import POST_SPLIT, Arm, Cell
 from foldgap.report.document import MOST_ROWS, Block, Section, Strong, Text, TextTable, top_rows
-from foldgap.report.wording import CELL_HEADER, count, counted, listed, portable, sentence, shortened
+from foldgap.report.phrases import CELL_HEADER, count, counted, listed, portable, sentence, shortened
 
 
 def trouble_findings(analysis: Analysis) -> list[Text]:
@@ -79,6 +79,5 @@ class _GivenWarning(NamedTuple):
 
 def _warnings(analysis: Analysis) -> Iterator[_GivenWarning]:
     for (cell, _), made in analysis.predictions.items():
-        given = made.warned_by or {("", message): fits for message, fits in made.warnings.items()}
-        for (component, message), fits in sorted(given.items()):
+        for (component, message), fits in sorted(made.warnings.items()):
             yield _GivenWarning(cell, component or cell.learner.label, portable(message), fits)

@@ -10,6 +10,7 @@ from foldgap import Column, Ints, Prediction, Table
 from foldgap_builtin.learners.rules.miner import Algorithm, Miner, Rule, most_gained
 from foldgap_builtin.parameters import takes_parameters_of
 
+_RULES_DESCRIBED = 10
 ON_RAW_DATA = {"nominal": True, "missing": True, "preload": ("pandas", "mlxtend", f"{__name__}.itemsets")}
 
 
@@ -54,11 +55,11 @@ class RuleClassifier:
     def predict_table(self, table: Table) -> Prediction:
         return Prediction.from_probabilities(self._shares[self._first_met(table)])
 
-    def describe(self, columns: Sequence[Column], classes: Sequence[str], top: int = 10) -> str:
+    def describe(self, columns: Sequence[Column], classes: Sequence[str]) -> str:
         """The rules that account for most training rows, one to a line, in the order in which they apply."""
         if not self.rules_:
             return "No rule has the least support, confidence and lift."
-        shown = most_gained(self.rules_, top)
+        shown = most_gained(self.rules_, _RULES_DESCRIBED)
         lines = [self._line(rule, columns, classes) for rule in shown]
         if more := len(self.rules_) - len(shown):
             lines.append(f"... and {more} more")

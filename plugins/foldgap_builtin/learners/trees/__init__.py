@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 import foldgap
-from foldgap_builtin.parameters import WEKA_LEARNER, ClassWeight, Depth, LeafSize
+from foldgap_builtin.parameters import WEKA_LEARNER, ClassWeight, Depth, LeafSize, settings_in
 
 
 @foldgap.learner(missing=True, keeps_order=True, predicts_likeliest=True, preload=("sklearn.tree",))
@@ -20,15 +20,10 @@ def cart(
     class_weight: ClassWeight = None,
 ) -> Any:
     """A binary decision tree."""
+    settings = settings_in(locals())
     from sklearn.tree import DecisionTreeClassifier
 
-    return DecisionTreeClassifier(
-        criterion=criterion,
-        max_depth=max_depth,
-        min_samples_leaf=min_samples_leaf,
-        ccp_alpha=ccp_alpha,
-        class_weight=class_weight,
-    )
+    return DecisionTreeClassifier(**settings)
 
 
 def _is_fast(parameters: foldgap.Parameters) -> bool:
@@ -65,19 +60,13 @@ def random_forest(
     ] = "sklearn",
 ) -> Any:
     """Random forest."""
-    if engine == "fast":
+    settings = settings_in(locals())
+    if settings.pop("engine") == "fast":
         from sklearnex.ensemble import RandomForestClassifier
     else:
         from sklearn.ensemble import RandomForestClassifier
 
-    return RandomForestClassifier(
-        n_estimators=n_estimators,
-        max_features=max_features,
-        max_depth=max_depth,
-        min_samples_leaf=min_samples_leaf,
-        class_weight=class_weight,
-        n_jobs=1,
-    )
+    return RandomForestClassifier(**settings, n_jobs=1)
 
 
 @foldgap.learner(**WEKA_LEARNER, preload=("numba", f"{__name__}.c45"))

@@ -1,13 +1,10 @@
 """Comparing over three or more datasets: mean ranks, Friedman's test and Nemenyi's (Demšar, 2006)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from math import pi, sqrt
+from math import inf, sqrt
 from statistics import mode
 
 import numpy as np
-from scipy.special import chdtrc, ndtr
 
 from foldgap.analysis.model import Board, MeanRank, Ranks
 from foldgap.analysis.rows import ALPHA
@@ -38,13 +35,15 @@ def rank_over_datasets(boards: Sequence[Board]) -> Ranks | None:
     names = [name for name in everyone if all(board.get(name) for board in places)]
     if len(names) < 2:
         return None
-    ranks = np.array([_mid_ranks(np.array([board[name] for name in names])) for board in places])
+    from scipy.stats import chi2, rankdata, studentized_range  # Slow to import, and most suites have fewer datasets.
+
+    ranks = rankdata([[board[name] for name in names] for board in places], axis=1)
     order = np.argsort(ranks.mean(axis=0), kind="stable")
     means = ranks.mean(axis=0)[order]
     error = sqrt(len(names) * (len(names) + 1) / (12 * len(boards)))
-    critical = error * _critical_range(len(names))
-    against_first = _range_tail((means - means[0]) / error, len(names))
-    statistic, p = _friedman(ranks)
+    critical = error * float(studentized_range.ppf(1 - ALPHA, len(names), inf))
+    against_first = studentized_range.sf((means - means[0]) / error, len(names), inf)
+    statistic = _friedman(ranks)
     return Ranks(
         validator=boards[0].validator,
         metric=metric,
@@ -55,46 +54,14 @@ def rank_over_datasets(boards: Sequence[Board]) -> Ranks | None:
             for at, mean, tail in zip(order, means, against_first, strict=True)
         ),
         statistic=statistic,
-        p=p,
+        p=float(chi2.sf(statistic, len(names) - 1)),
         critical_difference=critical,
-        groups=_groups(means, critical),
         left_out=tuple(sorted(set(everyone) - set(names))),
     )
 
 
-def _mid_ranks(places: Floats) -> Floats:
-    ordered = np.sort(places)
-    return (ordered.searchsorted(places, "left") + ordered.searchsorted(places, "right") + 1) / 2
-
-
-def _friedman(ranks: Floats) -> tuple[float, float]:
+def _friedman(ranks: Floats) -> float:
+    """The statistic, corrected for ties. scipy's `friedmanchisquare` refuses two methods."""
     entries = ranks.shape[1]
     centred = ranks - (entries + 1) / 2
-    if not centred.any():
-        return 0.0, 1.0
-    statistic = float((entries - 1) * np.square(centred.sum(axis=0)).sum() / np.square(centred).sum())
-    return statistic, float(chdtrc(entries - 1, statistic))
-
-
-def _range_tail(ranges: Floats, count: int) -> Floats:
-    """The probability that the range of `count` standard normal values is larger."""
-    distinct, inverse = np.unique(ranges.round(12), return_inverse=True)
-    largest, step = np.linspace(-9, 9, 361, retstep=True)
-    density = np.exp(-(largest**2) / 2) / sqrt(2 * pi)
-    within = (ndtr(largest) - ndtr(largest - distinct[:, None])) ** (count - 1)
-    return (1 - count * step * (within @ density)).clip(0, 1)[inverse].reshape(ranges.shape)
-
-
-def _critical_range(count: int) -> float:
-    low, high = 0.0, 16.0
-    while high - low > 1e-10:
-        middle = (low + high) / 2
-        low, high = (middle, high) if _range_tail(np.array([middle]), count)[0] > ALPHA else (low, middle)
-    return low
-
-
-def _groups(means: Floats, critical: float) -> tuple[tuple[int, int], ...]:
-    ends = (means.searchsorted(means + critical, "right") - 1).tolist()
-    return tuple(
-        (first, last) for first, last in enumerate(ends) if last > first and (not first or last > ends[first - 1])
-    )
+    return float((entries - 1) * np.square(centred.sum(axis=0)).sum() / (np.square(centred).sum() or 1))

@@ -1,13 +1,11 @@
 """Paired tests between scores that have the same test rows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np
 
+from foldgap.analysis.bench import Bench
 from foldgap.analysis.distributions import t_above, t_critical, t_tail
-from foldgap.analysis.measuring import Bench
 from foldgap.analysis.multiplicity import max_t
 from foldgap.analysis.rows import Comparison, Score
 from foldgap.analysis.spread import Spread, covariance, variances_of_differences

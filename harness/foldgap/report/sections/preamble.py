@@ -5,10 +5,10 @@ import numpy as np
 from foldgap.analysis.model import Board, Extent
 from foldgap.component.dataset import Dataset
 from foldgap.component.table import Ints
-from foldgap.report.wording import listed, number_range
+from foldgap.report.phrases import listed, number_range
 
 
-def setting(board: Board) -> str:
+def preamble(board: Board) -> str:
     data, validator, ranking = board.dataset.data, board.validator, board.ranking
     repeats = f", mean of {validator.repeats} repeats" * (validator.repeats > 1)
     order = "" if ranking.traits.higher_is_better else ", lowest first"

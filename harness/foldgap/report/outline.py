@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from foldgap.analysis.model import Analysis, Board
 from foldgap.report.document import Block, Bullets, Document, Figure, Folded, Paragraph, Section
+from foldgap.report.phrases import board_name
 from foldgap.report.sections.best import board_findings
 from foldgap.report.sections.claims import claims_section, headline_board
 from foldgap.report.sections.data import data_section
@@ -11,10 +12,9 @@ from foldgap.report.sections.details import details
 from foldgap.report.sections.findings import findings, has_overview
 from foldgap.report.sections.leaderboard import leaderboard
 from foldgap.report.sections.leakage import leakage_tables
+from foldgap.report.sections.mean_ranks import ranks_section
 from foldgap.report.sections.methods import methods_section
-from foldgap.report.sections.ranks import ranks_section
 from foldgap.report.sections.trouble import trouble_sections
-from foldgap.report.wording import board_name
 
 _MOST_OPEN_BOARDS = 4
 
@@ -22,7 +22,7 @@ _MOST_OPEN_BOARDS = 4
 def compose(analysis: Analysis, *, figures: bool, timings: bool = False) -> Document:
     drawn: dict[tuple[object, str], Figure] = {}
     if figures:
-        from foldgap.report.figures.choosing import draw_figures
+        from foldgap.report.figures.selection import draw_figures
 
         drawn = draw_figures(analysis)
 

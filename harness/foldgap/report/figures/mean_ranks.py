@@ -1,24 +1,30 @@
 """The critical-difference diagram."""
 
+from bisect import bisect
+
 from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
 from foldgap.analysis.model import Ranks
 from foldgap.figures import COLOURS, GREY, INK, draw, label
 from foldgap.report.document import Figure
-from foldgap.report.sections.ranks import entry_name
+from foldgap.report.sections.mean_ranks import entry_name
 
 _MOST_ENTRIES = 20
 _LINE = 0.24
 _BAR = 0.5
 
 
+def runs_within(means: list[float], critical: float) -> list[tuple[int, int]]:
+    """The first and last place of each longest run of sorted mean ranks that cannot be told apart."""
+    ends = [bisect(means, mean + critical) - 1 for mean in means]
+    return [(first, last) for first, last in enumerate(ends) if last > first and last not in ends[:first]]
+
+
 def ranks_figure(ranks: Ranks, name: str) -> Figure:
     entries = ranks.entries[:_MOST_ENTRIES]
     last, half = len(entries) - 1, (len(entries) + 1) // 2
-    # Among the entries shown, runs that reach past the last one all lie within the first such run.
-    starts = {min(end, last): start for start, end in sorted(ranks.groups, reverse=True) if start < min(end, last)}
-    bars = sorted((start, end) for end, start in starts.items())
+    bars = runs_within([each.rank for each in entries], ranks.critical_difference)
     first_name = 1 + _BAR * len(bars)
     right = max(entries[-1].rank, 1 + ranks.critical_difference, len(entries))
 

@@ -5,19 +5,19 @@ from pathlib import Path
 
 from foldgap.analysis.model import Analysis
 from foldgap.report import tables
-from foldgap.report.composing import compose
 from foldgap.report.document import Block, Paragraph, Strong, TextTable
 from foldgap.report.folder import write_folder
 from foldgap.report.manifest import manifest
+from foldgap.report.outline import compose
+from foldgap.report.phrases import board_name
 from foldgap.report.render.csv import stream_csv, to_csv
 from foldgap.report.render.html import blocks_to_html, to_html
 from foldgap.report.render.latex import to_latex
 from foldgap.report.render.markdown import to_markdown
 from foldgap.report.sections.findings import findings, has_overview
 from foldgap.report.sections.leaderboard import legend, ranking_table, top_with_baseline
-from foldgap.report.sections.setting import setting
+from foldgap.report.sections.preamble import preamble
 from foldgap.report.sections.trouble import trouble_sections
-from foldgap.report.wording import board_name
 
 
 def write_report(analysis: Analysis, folder: Path, *, figures: bool, predictions: bool, timings: bool = False) -> None:
@@ -40,16 +40,15 @@ def write_report(analysis: Analysis, folder: Path, *, figures: bool, predictions
     write_folder(folder, files)
 
 
-def leaderboard_markdown(analysis: Analysis, *, figures: bool = False) -> str:
-    """The text of leaderboard.md. With `figures`, it links to those that `write_report` puts beside it."""
-    return to_markdown(compose(analysis, figures=figures))
+def leaderboard_markdown(analysis: Analysis) -> str:
+    return to_markdown(compose(analysis, figures=False))
 
 
 def leaderboard_html(analysis: Analysis) -> str:
     """The findings and the top rows, without style or script, for a notebook."""
     blocks: list[Block] = findings(analysis)
     for board in () if has_overview(analysis) else analysis.boards:
-        caption = Paragraph([Strong(f"{board_name(analysis, board)}."), f" {setting(board)}"])
+        caption = Paragraph([Strong(f"{board_name(analysis, board)}."), f" {preamble(board)}"])
         blocks += [caption, ranking_table(analysis, board, top_with_baseline(board, 10))]
     blocks += trouble_sections(analysis)
     # These classes keep Jupyter from reading a label such as $x$ as mathematics.
@@ -61,6 +60,6 @@ def _latex_tables(analysis: Analysis) -> Iterator[tuple[str, TextTable]]:
     for board in analysis.boards:
         table = ranking_table(analysis, board, board.rows)
         split = len(table.header) - len(analysis.metrics) + 1
-        yield f"{board.dataset.label}. {setting(board)} {legend(board)}", table.pick(range(split))
+        yield f"{board.dataset.label}. {preamble(board)} {legend(board)}", table.pick(range(split))
         if others := range(split, len(table.header)):
             yield f"{board_name(analysis, board)}: the other metrics.", table.pick([0, 1, 2, *others])

@@ -1,7 +1,5 @@
 """One metric of one arm: its value, its interval, or the reason why it has none."""
 
-from __future__ import annotations
-
 from functools import cache, cached_property, partial
 
 import numpy as np
@@ -13,14 +11,15 @@ from foldgap.analysis.rows import Score
 from foldgap.analysis.sample import Sample, mean_of_defined
 from foldgap.analysis.spread import spread_of
 from foldgap.component.definition import Component
-from foldgap.component.metric import Metric, Scorer
+from foldgap.component.metric import Scorer
 from foldgap.component.spec import Spec
 from foldgap.component.table import Floats, Table
+from foldgap.isolation.imports import BUILT_IN
 from foldgap.store.record import Predictions
 
 
 def mostly_defined(values: Floats) -> bool:
-    """Otherwise, the few that remain would not stand for the whole."""
+    """Whether over half are not NaN. A mean of fewer would not stand for them all."""
     return 2 * int(np.isnan(values).sum()) < len(values)
 
 
@@ -29,7 +28,7 @@ class Bench:
 
     def __init__(self, table: Table, metrics: tuple[Spec, ...], ranking: Spec, seed: int) -> None:
         self.table = table
-        self.scorers = [Metric(spec).on(table) for spec in metrics]
+        self.scorers = [Scorer(spec, table) for spec in metrics]
         self.ranking = self.scorers[metrics.index(ranking)]
         self.class_counts = table.internal.class_counts
         """Of the rows that are split, which those of an external test file are not."""
@@ -47,7 +46,7 @@ class Bench:
             return self.ranking
         defaults = {name: parameter.default for name, parameter in metric.parameters.items()}
         listed = (each for each in self.scorers if each.spec.component is metric and each.spec.parameters == defaults)
-        return next(listed, None) or Scorer(Spec(metric, "", metric.name, defaults), self.table)
+        return next(listed, None) or Scorer(Spec(metric, BUILT_IN, metric.name, defaults), self.table)
 
     def sample(self, predictions: Predictions) -> Sample:
         return Sample(predictions, self.bootstrap)

@@ -1,16 +1,14 @@
 """Telling one state of a module's code from another, without importing it."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from functools import cache
 from hashlib import sha256
 from importlib.machinery import PathFinder
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import NamedTuple
-
-from foldgap.registry.catalogue import normalised
 
 _DISTRIBUTIONS = {
     "arff": "liac-arff",
@@ -18,6 +16,7 @@ _DISTRIBUTIONS = {
     "imblearn": "imbalanced-learn",
     "sklearnex": "scikit-learn-intelex",
 }
+"""Those not named after their module. `packages_distributions` would read every installed package's list of files."""
 _CODE = (".py", ".so", ".pyd")
 _PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
 _STANDARD_LIBRARY = Path(os.__file__).parent
@@ -35,40 +34,34 @@ class Stamps:
 
     def __init__(self) -> None:
         self._digests: dict[tuple[Path, ...], str] = {}
-        self._installed: dict[Path, dict[str, str]] = {}
 
     def of(self, module: str, locations: Sequence[Path]) -> Stamp | None:
         """None for a module that is absent, or part of Python."""
         if not locations or is_standard(locations[0]):
             return None
-        return self.release(module, locations) or Stamp(f"{Path(module).stem} (source)", self.digest(locations))
+        return _release(module, locations) or Stamp(f"{Path(module).stem} (source)", self.digest(locations))
 
     def digest(self, locations: Sequence[Path]) -> str:
         if (key := tuple(locations)) not in self._digests:
             self._digests[key] = digest_of(file.read_bytes() for path in locations for file in code_files(path))
         return self._digests[key]
 
-    def release(self, module: str, locations: Iterable[Path]) -> Stamp | None:
-        """Reads folder names: importlib.metadata would parse every distribution's files, on every run."""
-        name = _DISTRIBUTIONS.get(module, normalised(module))
-        for location in locations:
-            beside = self._distributions_in(location.parent)
-            if version := beside.get(name) or beside.get(f"{name}-cpu"):
-                return Stamp(name, version)
-        return None
 
-    def is_library(self, module: str, file: Path) -> bool:
-        """Whether this file of a top-level module was installed, and so is not edited in place."""
-        if _PACKAGE_FOLDERS.intersection(file.parts) or is_standard(file):
-            return True
-        return bool(self.release(module, (each for each in (file, *file.parents) if each.stem == module)))
+@cache
+def is_library(module: str, path: str) -> bool:
+    """Whether this file of a top-level module was installed, and so is not edited in place."""
+    file = Path(path)
+    if _PACKAGE_FOLDERS.intersection(file.parts) or is_standard(file):
+        return True
+    return bool(_release(module, (each for each in (file, *file.parents) if each.stem == module)))
 
-    def _distributions_in(self, folder: Path) -> dict[str, str]:
-        if folder not in self._installed:
-            found = os.listdir(folder) if folder.is_dir() else []  # noqa: PTH208
-            names = [name.removesuffix(".dist-info") for name in found if name.endswith(".dist-info")]
-            self._installed[folder] = {normalised(name.partition("-")[0]): name.partition("-")[2] for name in names}
-        return self._installed[folder]
+
+def _release(module: str, locations: Iterable[Path]) -> Stamp | None:
+    """The distribution that is installed beside the module. Its CPU-only build, as XGBoost has, counts as the same."""
+    name = _DISTRIBUTIONS.get(module, module.lower().replace("_", "-"))
+    folders = [str(location.parent) for location in locations]
+    found = (each for spelt in (name, f"{name}-cpu") for each in distributions(name=spelt, path=folders))
+    return next((Stamp(name, each.version) for each in found), None)
 
 
 def locations_of(module: str, search_path: Sequence[str]) -> list[Path]:

@@ -1,7 +1,5 @@
 """Imputation and one-hot encoding that know the column types."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 import numpy as np

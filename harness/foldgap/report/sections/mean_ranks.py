@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from foldgap.analysis.model import Analysis, MeanRank, Ranks
 from foldgap.analysis.rows import ALPHA
 from foldgap.report.document import MOST_ROWS, Block, Number, Paragraph, Section, Strong, Text, TextTable, top_rows
-from foldgap.report.wording import CELL_HEADER, listed, p_is, p_value, paired_name
+from foldgap.report.phrases import CELL_HEADER, listed, p_is, p_value, paired_name
 
 
 def ranks_finding(analysis: Analysis, ranks: Ranks) -> Text:

@@ -4,15 +4,13 @@ The majority class is no fair baseline under every metric: its F1 is 0, and any 
 then beats that, even on noise.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np
 
-from foldgap.analysis.comparing import ROUNDING, can_be_paired
-from foldgap.analysis.measuring import Bench
-from foldgap.analysis.results import Result
+from foldgap.analysis.arms import Result
+from foldgap.analysis.bench import Bench
+from foldgap.analysis.comparisons import ROUNDING, can_be_paired
 from foldgap.analysis.rows import Score
 from foldgap.analysis.sample import Sample, mean_of_defined
 from foldgap.component.metric import Scorer

@@ -67,11 +67,7 @@ class Scale:
 
     def range(self, score: Score) -> Number:
         """From the lowest repeat to the highest."""
-        defined = [value for value in score.repeats if not math.isnan(value)]
-        return self.interval(min(defined), max(defined)) if len(defined) > 1 else NOT_AVAILABLE
-
-    def first(self, score: Score) -> Number:
-        return self.number(score.repeats[0] if score.repeats else None)
+        return self.interval(min(score.defined), max(score.defined)) if len(score.defined) > 1 else NOT_AVAILABLE
 
     def beside(self, value: float | None, extent: Number) -> Number:
         """A value with its interval or range in brackets."""
@@ -168,8 +164,7 @@ def board_name(analysis: Analysis, board: Board) -> str:
 
 def shows_first_repeat(cell: Cell) -> bool:
     """A written seed governs the first repeat alone, which is then the one to compare with a published figure."""
-    specs = (cell.validator, cell.learner, *cell.chain.steps)
-    return cell.validator.repeats > 1 and any(each.seed is not None for spec in specs for each in spec.walk())
+    return cell.validator.repeats > 1 and cell.has_written_seed
 
 
 def shortened(message: str) -> str:

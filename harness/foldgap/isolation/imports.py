@@ -1,7 +1,8 @@
 """Watching what plugins really import.
 
-A finder or an audit hook hears only of a module's first import, and a second plugin that uses it would go unnoticed.
-So the two ways to import by name are wrapped, and the loader too, which also runs the files that are loaded by path.
+A finder or an audit hook hears only of a module's first import, so a second plugin that uses it would go unnoticed.
+Instead, three things are wrapped while a plugin runs: the import statement, `importlib.import_module`, and the loader
+that runs a source file, which catches files that are loaded by their path.
 """
 
 from __future__ import annotations
@@ -12,17 +13,16 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache
 from importlib.machinery import SourceFileLoader
 from importlib.util import cache_from_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from zlib import crc32
 
-from foldgap.component.seeds import derive_seed
-from foldgap.component.settings import leaving_no_trace
-from foldgap.registry.habitat import Folders, current_habitat, forget_modules
-from foldgap.registry.stamps import Stamp, Stamps, code_files, is_standard, locations_of
+from foldgap.isolation.habitat import Folders, current_habitat, forget_modules, habitat_of
+from foldgap.isolation.process_settings import leaving_no_trace
+from foldgap.isolation.stamps import Stamp, Stamps, code_files, is_library, is_standard, locations_of
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Import:
 
     @classmethod
     def found(cls, module: str, folders: Folders, stamps: Stamps) -> Import:
-        locations = locations_of(module, folders.around(current_habitat().ordinary_path()))
+        locations = locations_of(module, folders.around(current_habitat().ordinary_path))
         return cls(module, folders, stamps.of(module, locations), tuple(locations))
 
     def now(self, stamps: Stamps) -> Import:
@@ -46,7 +46,7 @@ class Import:
 
 
 class ImportLedger:
-    """For each file of a plugin or a helper, what it has imported. A plugin's name stands for its other imports."""
+    """What each file of a plugin or a helper has imported. Imports made by no such file go under the plugin's name."""
 
     def __init__(self) -> None:
         self.harness = {"foldgap"}
@@ -58,7 +58,7 @@ class ImportLedger:
         self._stamps = Stamps()
 
     def is_watched(self, module: str, file: str) -> bool:
-        return module in self.plugins or (module not in self.harness and not _is_library(module, file))
+        return module in self.plugins or (module not in self.harness and not is_library(module, file))
 
     def note(self, importer: str, module: str, *, helpers_only: bool = False) -> None:
         habitat = current_habitat()
@@ -125,10 +125,23 @@ _plain_exec_module = SourceFileLoader.exec_module
 _requested: list[str] = []
 """The top-level modules whose imports are under way."""
 _loading: list[str] = []
+"""The source files that are being run, from the outermost."""
+BUILT_IN = "foldgap"
+"""The source of what ships with foldgap."""
 
 
 @contextmanager
-def watching_imports() -> Iterator[None]:
+def as_plugin(source: str) -> Iterator[None]:
+    """Around every call into a plugin: it sees its own helpers and no other's, and its imports are noted."""
+    if source == BUILT_IN:  # Built-ins have no helpers, and declare their libraries.
+        yield
+        return
+    with habitat_of(source).entered(), _watching_imports():
+        yield
+
+
+@contextmanager
+def _watching_imports() -> Iterator[None]:
     before = builtins.__import__, importlib.import_module, SourceFileLoader.exec_module
     _install(watched_import, _watched_import_module, _watched_exec_module)
     try:
@@ -168,7 +181,7 @@ def _request(importer: Mapping[str, Any], name: str) -> Iterator[None]:
         LEDGER.note(plugin, module, helpers_only=True)  # A library imports for the plugin, as pickle does.
     _requested.append(module)
     try:
-        with watching_imports():  # A plugin keeps these functions, and may call them when nothing else watches.
+        with _watching_imports():  # The fork server calls this function outside `as_plugin`.
             yield
     finally:
         _requested.pop()
@@ -184,7 +197,7 @@ def _watched_exec_module(loader: SourceFileLoader, module: ModuleType) -> None:
         return _plain_exec_module(loader, module)  # Part of a library's import, which is guarded as a whole.
     _loading.append(loader.path)
     try:
-        with leaving_no_trace(derive_seed(module.__name__)):
+        with leaving_no_trace(crc32(module.__name__.encode())):
             return _plain_exec_module(loader, module)
     finally:
         _loading.pop()
@@ -196,11 +209,6 @@ def _drop_outdated_bytecode(source: Path) -> None:
         cached = Path(cache_from_source(str(source)))
         if source.stat().st_ctime_ns >= cached.stat().st_mtime_ns:
             cached.unlink()
-
-
-@cache
-def _is_library(module: str, file: str) -> bool:
-    return Stamps().is_library(module, Path(file))
 
 
 def stamps_of(imports: Iterable[Import]) -> dict[str, str]:

@@ -1,18 +1,19 @@
 """Ranking a board's cells by their honest scores, and testing them against the best and the baseline."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
-from foldgap.analysis.comparing import compare_each, compare_with_best
-from foldgap.analysis.guessing import score_to_beat
-from foldgap.analysis.measuring import Bench
+import numpy as np
+
+from foldgap.analysis.arms import Result
+from foldgap.analysis.baseline import score_to_beat
+from foldgap.analysis.bench import Bench, mostly_defined
+from foldgap.analysis.comparisons import compare_each, compare_with_best
 from foldgap.analysis.nadeau_bengio import plain_p, tested_per_trained
-from foldgap.analysis.results import Result
 from foldgap.analysis.risk import risk_level
-from foldgap.analysis.rows import Comparison, Row
+from foldgap.analysis.rows import ClassScore, Comparison, Row
+from foldgap.analysis.sample import Sample, mean_of_defined
 from foldgap.component.table import Floats
 from foldgap.plan.model import Cell
 from foldgap.store.record import Unavailable
@@ -75,17 +76,15 @@ def _tested(rows: list[Row], honest: Mapping[Cell, Result], bench: Bench) -> lis
 def _row(cell: Cell, result: Result, rank: int | None, bench: Bench) -> Row:
     if isinstance(result.outcome, Unavailable):
         return Row(cell, None, result.scores, failure=result.outcome.reason)
-    predictions = result.outcome
-    return Row(
-        cell,
-        rank,
-        result.scores,
-        predictions=predictions,
-        risk=risk_level(predictions, bench),
-        confusion=result.confusion,
-        classes=result.classes,
-        fits=len(predictions.size),
-        seconds=float(predictions.seconds.mean()),
-        counts_before=tuple(predictions.train_counts.mean(axis=0).tolist()),
-        counts_after=tuple(predictions.fitted_counts.mean(axis=0).tolist()),
+    sample = bench.sample(result.outcome)
+    risk = risk_level(sample, bench.table)
+    return Row(cell, rank, result.scores, None, result.outcome, risk, sample.confusion, _class_scores(sample))
+
+
+def _class_scores(sample: Sample) -> tuple[ClassScore, ...]:
+    hits, actual, predicted = (np.einsum(f"{axes}->ir", sample.confusions) for axes in ("rii", "rij", "rji"))
+    precisions, recalls = (
+        [float(mean_of_defined(each)) if mostly_defined(each) else None for each in hits / np.where(rows, rows, np.nan)]
+        for rows in (predicted, actual)
     )
+    return tuple(map(ClassScore, actual.mean(axis=1).tolist(), precisions, recalls))

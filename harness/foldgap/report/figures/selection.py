@@ -7,7 +7,7 @@ from itertools import islice
 from foldgap.analysis.model import Analysis, Board
 from foldgap.report.document import Figure
 from foldgap.report.figures.intervals import leakage_figure, scores_figure
-from foldgap.report.figures.ranks import ranks_figure
+from foldgap.report.figures.mean_ranks import ranks_figure
 from foldgap.report.figures.sweeps import sweep_figure
 from foldgap.report.sections.claims import headline_board
 
@@ -32,14 +32,12 @@ def _candidates(analysis: Analysis) -> Iterator[tuple[tuple[object, str], Callab
         yield (ranks, "ranks"), partial(ranks_figure, ranks, f"ranks-{number}")
     leading = headline_board(analysis)
     boards = sorted(enumerate(analysis.boards, 1), key=lambda numbered: numbered[1] is not leading)
-    groups = boards[:1], boards[1:]
-    for group in groups:
+    for group in (boards[:1], boards[1:]):
         for kind, make in _KINDS.items():
             for number, board in group:
                 yield (board, kind), partial(make, analysis, board, f"{kind}-{number}")
-        numbers: dict[Board | None, int] = {board: number for number, board in group} | (
-            {None: 1} if group is groups[0] else {}
-        )
+        numbers: dict[Board | None, int] = {board: number for number, board in group}
+        numbers |= {None: 1} if group == boards[:1] else {}  # Figures about the whole run go with the leading board.
         for part in analysis.parts:
             if part.figure and part.board in numbers:
                 yield (part, part.figure_name), partial(part.figure, f"{part.figure_name}-{numbers[part.board]}")

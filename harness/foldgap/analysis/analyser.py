@@ -1,32 +1,26 @@
 """From a run's predictions to everything that its reports say."""
 
-from __future__ import annotations
-
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
+from foldgap.analysis.arms import Result, measure_cell
+from foldgap.analysis.bench import Bench
 from foldgap.analysis.boards import build_board
 from foldgap.analysis.claims import replay_claims
-from foldgap.analysis.measuring import Bench
+from foldgap.analysis.mean_ranks import rank_over_datasets
 from foldgap.analysis.model import Analysis, Failure
-from foldgap.analysis.ranks import rank_over_datasets
-from foldgap.analysis.results import Result, measure_cell
 from foldgap.component.spec import Spec
-from foldgap.plan.model import POST_SPLIT, Arm, Cell, Loaded
+from foldgap.plan.model import POST_SPLIT, Arm, Cell
 from foldgap.store.record import Predictions, Record, Unavailable
 
 
 def analyse(record: Record) -> Analysis:
     plan, suite = record.plan, record.plan.suite
-    by_board: dict[tuple[Loaded, Spec], list[Cell]] = defaultdict(list)
-    for cell in plan.cells:
-        by_board[cell.dataset, cell.validator].append(cell)
     results: dict[Cell, dict[Arm, Result]] = {}
     boards = []
-    for (dataset, _), cells in by_board.items():
-        bench = Bench(dataset.data.table, suite.metrics, _ranking_metric(record, cells), suite.seed)
+    for cells in plan.boards:
+        bench = Bench(cells[0].dataset.data.table, suite.metrics, _ranking_metric(record, cells), suite.seed)
         measured = {cell: measure_cell(record, cell, bench) for cell in cells}
         boards.append(build_board(measured, plan.row_changers, bench))
         results |= measured

@@ -1,14 +1,12 @@
 """Keeping what one plugin adds to `sys.path` from the others, so that two can each have a helper called `utils`."""
 
-from __future__ import annotations
-
 import sys
 import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import NamedTuple
 
 LOCK = threading.RLock()
@@ -37,36 +35,38 @@ class Habitat:
         self._hidden: dict[str, ModuleType] = {}
         self._ordinary: list[str] = []
 
+    @property
+    def ordinary_path(self) -> list[str]:
+        """The search path without any plugin's folders."""
+        return self._ordinary if self.source else list(sys.path)
+
     @contextmanager
     def entered(self) -> Iterator[None]:
         outer = _entered[-1]
-        outer.leave()
-        self.enter()
+        outer._leave()
+        self._enter()
         _entered.append(self)
         try:
             yield
         finally:
             _entered.pop()
-            self.leave()
-            outer.enter()
+            self._leave()
+            outer._enter()
 
-    def enter(self) -> None:
+    def _enter(self) -> None:
         self._ordinary = list(sys.path)
         sys.path[:] = self.folders.around(sys.path)
-        self._hidden = take_modules(self.private)
+        self._hidden = _take_modules(self.private)
         sys.modules.update(self.modules)
 
-    def leave(self) -> None:
+    def _leave(self) -> None:
         self.folders = self.folders_now()
-        sys.path[:] = self.ordinary_path()
-        self.modules = take_modules(self.private)
+        sys.path[:] = self.ordinary_path
+        self.modules = _take_modules(self.private)
         sys.modules.update(self._hidden)
 
-    def ordinary_path(self) -> list[str]:
-        return self._ordinary
-
     def folders_now(self) -> Folders:
-        ordinary = self.ordinary_path()
+        ordinary = self.ordinary_path
         if sys.path == ordinary:
             return Folders()
         spare = Counter(sys.path) - Counter(ordinary)
@@ -77,65 +77,43 @@ class Habitat:
 
     def claim(self, module: str, location: Path) -> None:
         """Makes a module private if it is not loaded yet, and lies outside the ordinary path."""
-        ordinary = {Path(each).resolve() for each in self.ordinary_path()}
+        ordinary = {Path(each).resolve() for each in self.ordinary_path}
         own = {Path(each).resolve() for each in self.folders_now().around(())} - ordinary
         if module not in sys.modules and location.parent.resolve() in own:
             self.private.add(module)
 
 
-class _Commons(Habitat):
-    """Holds while no plugin runs. The rest of `sys.path` is then the caller's, and may change at any time."""
-
-    def ordinary_path(self) -> list[str]:
-        path = list(sys.path)
-        for folder in self.folders.before:
-            if folder in path:
-                path.remove(folder)
-        return [each for each in path if each not in self.folders.after]
-
-    def folders_now(self) -> Folders:
-        return self.folders
-
-
-_COMMONS = _Commons("")
-_entered: list[Habitat] = [_COMMONS]
+_entered = [Habitat("")]
+"""The one without a source holds while no plugin runs. `sys.path` is then the caller's, and may change at any time."""
 _habitats: dict[str, Habitat] = {}
 
 
-def habitat_of(source: str, *, anew: bool = False) -> Habitat:
-    if anew or source not in _habitats:
-        _habitats[source] = Habitat(source)
-    return _habitats[source]
+def habitat_of(source: str) -> Habitat:
+    return _habitats.get(source) or _habitats.setdefault(source, Habitat(source))
+
+
+def forget_habitat(source: str) -> None:
+    _habitats.pop(source, None)
 
 
 def current_habitat() -> Habitat:
     return _entered[-1]
 
 
-@contextmanager
-def without_plugin_folders() -> Iterator[None]:
-    with LOCK, Habitat("").entered():
-        yield
-
-
-def share_habitats(sources: Iterable[str]) -> None:
-    """Opens these plugins' folders, and no others', to the whole process: for their metrics and checks."""
-    with without_plugin_folders():
-        shared = [habitat_of(source) for source in sources]
-        before = tuple(folder for each in shared for folder in each.folders.before)
-        _COMMONS.folders = Folders(before, tuple(folder for each in shared for folder in each.folders.after))
-        _COMMONS.private = {name for each in shared for name in each.private}
-        _COMMONS.modules = {name: module for each in shared for name, module in each.modules.items()}
+def owner_of(definition: type | FunctionType) -> str | None:
+    """The plugin whose private helper defines this class or function, if any."""
+    helpers = {each.source: each.modules.get(definition.__module__) for each in _habitats.values()}
+    return next((each for each in helpers if getattr(helpers[each], definition.__name__, None) is definition), None)
 
 
 def forget_modules(names: set[str]) -> None:
     """Has these top-level modules loaded afresh by their next import."""
-    take_modules(names)
-    for each in (_COMMONS, *_habitats.values()):
+    _take_modules(names)
+    for each in _habitats.values():
         each.modules = {name: module for name, module in each.modules.items() if name.partition(".")[0] not in names}
 
 
-def take_modules(names: set[str]) -> dict[str, ModuleType]:
+def _take_modules(names: set[str]) -> dict[str, ModuleType]:
     """Removes these top-level modules, and their submodules, from `sys.modules`."""
     packages = tuple(f"{name}." for name in names if hasattr(sys.modules.get(name), "__path__"))
     inner = [name for name in list(sys.modules) if name.startswith(packages)] if packages else []
