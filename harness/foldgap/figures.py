@@ -59,7 +59,7 @@ _EXCESS_DIGITS = re.compile(r"(?<=\.\d\d)\d+")
 
 
 def draw(name: str, caption: str, paint: Callable[[Canvas], object], *, height: float) -> Figure:
-    """`paint` fills a canvas `height` inches high. `name` becomes the file's name: never make it from users' text."""
+    """`paint` fills a canvas `height` inches high. The file is called after `name`."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         # The viewer's fonts draw the text, so it does not matter which letters matplotlib's font lacks.
         warnings.filterwarnings("ignore", message="Glyph .* missing|Matplotlib currently does not support")
@@ -69,7 +69,8 @@ def draw(name: str, caption: str, paint: Callable[[Canvas], object], *, height: 
         paint(canvas)
         output = io.StringIO()
         FigureCanvasSVG(canvas).print_svg(output, metadata=_NO_METADATA)
-    return Figure(f"{name}.svg", caption, _compact(output.getvalue()).replace("<defs>", f"{_MARK}\n<defs>", 1))
+    stem = re.sub(r"[^a-z0-9_-]", "-", name.lower())[:60]
+    return Figure(f"{stem}.svg", caption, _compact(output.getvalue()).replace("<defs>", f"{_MARK}\n<defs>", 1))
 
 
 def label(text: str, longest: int = 40) -> str:

@@ -83,16 +83,10 @@ def _sample(*, classes: int = 2, nominal: bool = False, missing: bool = False, s
     return Table.of(X, y, columns=columns)
 
 
-def _awkward_tables() -> Iterator[tuple[str, Table, Table]]:
-    for name in ("nominal", "missing"):
-        kinds: dict[str, Any] = {name: True}
-        yield name, _sample(**kinds), _sample(**kinds, seed=1)
-
-
 def _capability_faults(spec: Spec, use: Callable[[Table, Table], object]) -> Iterator[str]:
-    for name, train, test in _awkward_tables():
+    for name in ("nominal", "missing"):
         try:
-            use(train, test)
+            use(*(_sample(nominal=name == "nominal", missing=name == "missing", seed=seed) for seed in (0, 1)))
         except Exception as error:
             declared = f"it declares {name}=True, but" if spec.has(name) else "even with the runner's help,"
             yield f"{declared} it fails on {name} values: {type(error).__name__}: {error}"

@@ -18,27 +18,23 @@ if TYPE_CHECKING:
     from foldgap.sections import Analysis, Block, Described, ReportPart
 
 
-@foldgap.hookimpl
 def foldgap_components() -> list[foldgap.Component]:
     kinds = (datasets, preprocessors, learners, validators, metrics)
     modules = [import_module(f"{kind.__name__}.{each.name}") for kind in kinds for each in iter_modules(kind.__path__)]
     return list(dict.fromkeys(component for module in modules for component in foldgap.components_in(module)))
 
 
-@foldgap.hookimpl
 def foldgap_defaults() -> dict[str, Any]:
     metrics = ["roc_auc", "balanced_accuracy", "accuracy"]
     return {"baseline": "majority", "validators": ["kfold"], "metrics": metrics, "reader": "file"}
 
 
-@foldgap.hookimpl
 def foldgap_audit_checks() -> Iterable[Callable[..., Any]]:
     from foldgap_builtin.audit.checks import CHECKS
 
     return CHECKS
 
 
-@foldgap.hookimpl
 def foldgap_identifiers(dataset: foldgap.Dataset) -> Iterator[foldgap.Identifier]:
     if dataset.audit or dataset.table.nominal.any():
         from foldgap_builtin.audit.identifiers import identifiers
@@ -46,21 +42,18 @@ def foldgap_identifiers(dataset: foldgap.Dataset) -> Iterator[foldgap.Identifier
         yield from identifiers(dataset)
 
 
-@foldgap.hookimpl
 def foldgap_starter_grid(table: foldgap.Table, patients: foldgap.Ints) -> Iterator[str]:
     from foldgap_builtin.starter import starter_grid
 
     return starter_grid(table, patients)
 
 
-@foldgap.hookimpl
 def foldgap_description_sections(subject: Described) -> list[Block]:
     from foldgap_builtin.description.sections import description_sections
 
     return description_sections(subject)
 
 
-@foldgap.hookimpl
 def foldgap_report_parts(analysis: Analysis) -> Iterator[ReportPart]:
     from foldgap_builtin.sections import report_parts
 

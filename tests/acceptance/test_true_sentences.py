@@ -173,6 +173,16 @@ def test_a_test_can_be_redone_from_the_methods_text():
     assert (row.scores["roc_auc"].low, row.scores["roc_auc"].high) == pytest.approx((centre - half, centre + half))
 
 
+@pytest.mark.parametrize("repeats", [1, 5])
+def test_the_legend_of_a_gap_follows_its_method(repeats):
+    validator = {"use": "kfold", "folds": 3, "repeats": repeats}
+    suite = noise_suite(noise_frame(positives=0.3), preprocessors={"more": ["oversample"]}, validators=[validator])
+    results = foldgap.run(suite)
+    draws_patients = results.leakage["method"].str.contains("bootstrap").any()
+    assert draws_patients == (repeats == 1)
+    assert ("not over new patients" in results.markdown) != draws_patients
+
+
 def test_the_methods_name_only_what_ran():
     methods = section(foldgap.run(noise_suite(validators=["holdout"], learners=["naive_bayes", "lda"])), "Methods")
     assert "Nadeau" not in methods

@@ -1,6 +1,7 @@
 """From a run's predictions to everything that its reports say."""
 
 from collections.abc import Sequence
+from types import MappingProxyType
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from foldgap.store.record import Predictions, Record, Unavailable
 
 
 def analyse(record: Record) -> Analysis:
-    plan, suite = record.plan, record.plan.suite
+    plan, suite, outcomes = record.plan, record.plan.suite, record.outcomes
     results: dict[Cell, dict[Arm, Result]] = {}
     boards = []
     for cells in plan.boards:
@@ -28,14 +29,14 @@ def analyse(record: Record) -> Analysis:
     return Analysis(
         plan,
         record.versions,
-        predictions={key: made for key, made in record.outcomes.items() if isinstance(made, Predictions)},
+        predictions=MappingProxyType({at: made for at, made in outcomes.items() if isinstance(made, Predictions)}),
         failures=tuple(
             Failure(cell, arm, made.reason, made.culprit or cell.learner.label)
-            for (cell, arm), made in record.outcomes.items()
+            for (cell, arm), made in outcomes.items()
             if isinstance(made, Unavailable) and made.failed
         ),
         boards=tuple(boards),
-        scores={(cell, arm): result.scores for cell, arms in results.items() for arm, result in arms.items()},
+        scores=MappingProxyType({(cell, arm): results[cell][arm].scores for cell in results for arm in cell.arms}),
         ranks=tuple(filter(None, ranks)),
         replays=replay_claims(plan, boards, results),
     )

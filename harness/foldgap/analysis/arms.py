@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 
 from foldgap.analysis.bench import Bench
 from foldgap.analysis.rows import Score
@@ -32,7 +33,7 @@ def _measure_arm(outcome: Predictions | Unavailable, arm: Arm, bench: Bench) -> 
     if isinstance(outcome, Unavailable):
         note = f"failed: {outcome.reason}" if outcome.failed else outcome.reason
         missing = Score(None, note=note)
-        return Result(outcome, {scorer.label: missing for scorer in bench.scorers}, missing)
+        return Result(outcome, MappingProxyType({scorer.label: missing for scorer in bench.scorers}), missing)
     sample = bench.sample(outcome)
     scores = {scorer.label: bench.measure(sample, scorer, pre_split=arm.before_split) for scorer in bench.scorers}
-    return Result(outcome, scores, scores[bench.ranking.label])
+    return Result(outcome, MappingProxyType(scores), scores[bench.ranking.label])

@@ -1,14 +1,14 @@
 """The leaderboard of one dataset under one validator."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
+from math import inf
 
 from foldgap.analysis.arms import Result
 from foldgap.analysis.baseline import score_to_beat
 from foldgap.analysis.bench import Bench
 from foldgap.analysis.extent import extent_of
 from foldgap.analysis.leakage import check_cell, leaky_winner
-from foldgap.analysis.model import Board, Leak
+from foldgap.analysis.model import Board
 from foldgap.analysis.recommendation import recommend
 from foldgap.analysis.rows import Row
 from foldgap.analysis.standings import rank_rows
@@ -27,7 +27,7 @@ def build_board(results: Mapping[Cell, Mapping[Arm, Result]], row_changers: froz
     honest = {cell: arms[POST_SPLIT] for cell, arms in results.items()}
     rows = rank_rows(honest, bench)
     leaks = [check_cell(row.cell, results[row.cell], bench) for row in rows if PRE_SPLIT in results[row.cell]]
-    leaks.sort(key=partial(_largest_gap_first, metric=bench.ranking.label))
+    leaks.sort(key=lambda leak: inf if (gap := leak.gaps[bench.ranking.label].value) is None else -gap)
     validator, made = rows[0].cell.validator, honest[rows[0].cell].outcome
     return Board(
         dataset=rows[0].cell.dataset,
@@ -43,11 +43,6 @@ def build_board(results: Mapping[Cell, Mapping[Arm, Result]], row_changers: froz
         bench=bench,
         notes=tuple(_notes(rows, honest, bench)),
     )
-
-
-def _largest_gap_first(leak: Leak, metric: str) -> float:
-    gap = leak.gaps[metric].value
-    return float("inf") if gap is None else -gap
 
 
 def _notes(rows: tuple[Row, ...], honest: Mapping[Cell, Result], bench: Bench) -> Iterator[str]:

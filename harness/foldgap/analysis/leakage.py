@@ -1,6 +1,7 @@
 """The leakage check of a cell, with its evidence."""
 
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 
 import numpy as np
 
@@ -21,15 +22,15 @@ def check_cell(cell: Cell, arms: Mapping[Arm, Result], bench: Bench) -> Leak:
     before = tuple(map(float, bench.class_counts))
     pre, post = arms[PRE_SPLIT].outcome, arms[POST_SPLIT].outcome
     if isinstance(pre, Unavailable):
-        return Leak(cell, gaps, counts_before=before)
+        return Leak(cell, MappingProxyType(gaps), counts_before=before)
     leaky = bench.sample(pre)
     if isinstance(post, Unavailable):
-        return Leak(cell, gaps, _contamination(leaky), before)
+        return Leak(cell, MappingProxyType(gaps), _contamination(leaky), before)
     honest = bench.sample(post)
     gaps = {scorer.label: measure_gap(gaps[scorer.label], leaky, honest, scorer) for scorer in bench.scorers}
     # A fit may not use every row exactly once, as under the bootstrap, so the counts are scaled by the honest arm's.
     after = _rows_of_a_fit(pre) * (sum(before) / _rows_of_a_fit(post).sum())
-    return Leak(cell, gaps, _contamination(leaky), before, tuple(after.round(9).tolist()))
+    return Leak(cell, MappingProxyType(gaps), _contamination(leaky), before, tuple(after.round(9).tolist()))
 
 
 def leaky_winner(rows: Sequence[Row], leaks: Sequence[Leak], bench: Bench) -> LeakyWinner | None:

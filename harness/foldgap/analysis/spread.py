@@ -1,11 +1,9 @@
 """How uncertain a score is, in a form that also gives the uncertainty of its difference from another."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import sqrt
-from typing import Literal, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -75,7 +73,7 @@ class Spread:
         """The standard error for an interval."""
         return sqrt(max(np.square(each).sum() for each in self.estimates) * self.method.widening)
 
-    def of_a_constant(self) -> Spread:
+    def of_a_constant(self) -> Self:
         """No variance, in a form that can be paired with this spread."""
         disagreement = None if self.disagreement is None else 0 * self.disagreement
         return replace(self, estimates=tuple(0 * each for each in self.estimates), disagreement=disagreement)

@@ -66,7 +66,7 @@ def describe(
     ensure_writable(folder, (MARKDOWN, PAGE), owner=_OWNER)
     document = description(subject.name, subject.datasets, subject.absent, registry, figures=figures)
     markdown = to_markdown(document)
-    write_folder(folder, {MARKDOWN: markdown, PAGE: to_html(document), **document.figure_files()}, owner=_OWNER)
+    write_folder(folder, {MARKDOWN: markdown, PAGE: to_html(document), **document.figure_files}, owner=_OWNER)
     return Description(markdown, folder)
 
 

@@ -1,10 +1,8 @@
 """What a dataset component returns."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, Self, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,15 +79,15 @@ class Dataset:
         return np.arange(len(self.table)) if self.file_rows is None else self.file_rows
 
     @property
-    def internal(self) -> Dataset:
+    def internal(self) -> Self:
         """Without an external test set, which nothing but its validator should look at."""
         return self.without(self.table.external, "in the external test set")
 
-    def read_only(self) -> Dataset:
-        """For hooks, so that one which writes to the table fails, and changes no score."""
+    def read_only(self) -> Self:
+        """So that a hook which writes to the table fails, and changes no score."""
         return replace(self, table=replace(self.table, X=self.table.X.view(), y=self.table.y.view()).frozen())
 
-    def without(self, unwanted: NDArray[np.bool_], reason: str) -> Dataset:
+    def without(self, unwanted: NDArray[np.bool_], reason: str) -> Self:
         """Drops rows and counts them. The rest become the original rows, numbered from 0."""
         if not unwanted.any():
             return self

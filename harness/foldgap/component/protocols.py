@@ -1,10 +1,8 @@
 """What a factory receives, and the shapes it may return beside scikit-learn's own."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
 import numpy as np
 
@@ -43,7 +41,7 @@ class Prediction:
     """Each label is just the class that scores highest, so foldgap settles the ties."""
 
     @classmethod
-    def from_probabilities(cls, probabilities: Floats) -> Prediction:
+    def from_probabilities(cls, probabilities: Floats) -> Self:
         return cls(np.argmax(probabilities, axis=1), probabilities, probabilities=True, follows_scores=True)
 
 
@@ -88,7 +86,7 @@ class Learner(Protocol):
         same `Table` object share that work.
         """
 
-    def without_chain(self) -> Learner:
+    def without_chain(self) -> Self:
         """The same learner, for rows that the chain must not see, such as stacked predictions."""
 
 

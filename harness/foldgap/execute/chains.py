@@ -1,12 +1,10 @@
 """Fitting chains and learners, nested ones included. Every back end runs this code."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -163,7 +161,7 @@ class _NestedLearner:
             table, weights = table.take(_weighted_draw(weights, seed)), None
         return Fitted(self.spec, self.chain.root_for(table), self.chain.steps, seed, self.chain.scope, weights)
 
-    def without_chain(self) -> _NestedLearner:
+    def without_chain(self) -> Self:
         return replace(self, chain=_HandedDown((), self.chain.scope))
 
 

@@ -1,13 +1,11 @@
 """A Job, packed so that a worker can open it with its own copy of the plugins."""
 
-from __future__ import annotations
-
 import io
 import pickle
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from types import FunctionType
-from typing import Any
+from typing import Any, Self
 
 from foldgap.component.definition import Component
 from foldgap.component.spec import Spec
@@ -28,7 +26,7 @@ class Parcel:
     """The fingerprints of all the code that the job runs."""
 
     @classmethod
-    def pack(cls, job: Job, timeout: float | None, fingerprints: Fingerprints) -> Parcel:
+    def pack(cls, job: Job, timeout: float | None, fingerprints: Fingerprints) -> Self:
         registry, specs = fingerprints.registry, job.specs()
         names = {entry.component: entry.qualified_name for entry in registry.entries}
 

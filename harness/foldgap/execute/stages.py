@@ -16,9 +16,6 @@ from foldgap.component.table import Table
 from foldgap.execute.adapters import OneHot
 from foldgap.execute.turn import Turn, Warned
 
-IMPUTATION = "imputation"
-ONE_HOT = "one-hot encoding"
-
 
 class Stage:
     """Training rows after some steps, and the means to take test rows through the same steps."""
@@ -58,9 +55,9 @@ class Stage:
 
     def ready_for(self, spec: Spec) -> Stage:
         """Adds imputation and one-hot encoding where the component declares that it cannot do without."""
-        stage = self if spec.has("missing") else self._after_own(IMPUTATION, Imputer)
+        stage = self if spec.has("missing") else self._after_own("imputation", Imputer)
         takes_nominal = spec.has("nominal") or (spec.component.kind == "preprocessor" and spec.has("numeric_only"))
-        return stage if takes_nominal else stage._after_own(ONE_HOT, OneHot)
+        return stage if takes_nominal else stage._after_own("one-hot encoding", OneHot)
 
     def apply(self, test: Table) -> Table:
         """Test rows as this stage's learners see them: processed, and without their labels."""

@@ -5,8 +5,6 @@ Instead, three things are wrapped while a plugin runs: the import statement, `im
 that runs a source file, which catches files that are loaded by their path.
 """
 
-from __future__ import annotations
-
 import builtins
 import importlib
 import sys
@@ -17,11 +15,11 @@ from importlib.machinery import SourceFileLoader
 from importlib.util import cache_from_source
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, Self
 from zlib import crc32
 
 from foldgap.isolation.habitat import Folders, current_habitat, forget_modules, habitat_of
-from foldgap.isolation.process_settings import leaving_no_trace
+from foldgap.isolation.process_settings import leaving_no_trace, restoring_settings
 from foldgap.isolation.stamps import Stamp, Stamps, code_files, is_library, is_standard, locations_of
 
 
@@ -37,11 +35,11 @@ class Import:
     locations: tuple[Path, ...] = field(default=(), compare=False)
 
     @classmethod
-    def found(cls, module: str, folders: Folders, stamps: Stamps) -> Import:
+    def found(cls, module: str, folders: Folders, stamps: Stamps) -> Self:
         locations = locations_of(module, folders.around(current_habitat().ordinary_path))
         return cls(module, folders, stamps.of(module, locations), tuple(locations))
 
-    def now(self, stamps: Stamps) -> Import:
+    def now(self, stamps: Stamps) -> Self:
         return self.found(self.module, self.folders, stamps)
 
 
@@ -132,11 +130,11 @@ BUILT_IN = "foldgap"
 
 @contextmanager
 def as_plugin(source: str) -> Iterator[None]:
-    """Around every call into a plugin: it sees its own helpers and no other's, and its imports are noted."""
+    """Around every call into a plugin. It sees only its own helpers, its imports are noted, and its settings undone."""
     if source == BUILT_IN:  # Built-ins have no helpers, and declare their libraries.
         yield
         return
-    with habitat_of(source).entered(), _watching_imports():
+    with habitat_of(source).entered(), _watching_imports(), restoring_settings():
         yield
 
 

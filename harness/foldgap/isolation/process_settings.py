@@ -1,17 +1,15 @@
 """The settings that hold for a whole process, and that one component could otherwise leave behind for the next."""
 
-from __future__ import annotations
-
 import os
 import random
 import sys
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from threading import Thread
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import numpy.random
@@ -26,7 +24,7 @@ class ProcessSettings:
     folder: str = field(default_factory=os.getcwd)
 
     @classmethod
-    def current(cls) -> ProcessSettings:
+    def current(cls) -> Self:
         return cls(sys.modules["sklearn"].get_config() if _has_sklearn() else {}, np.geterr())
 
     def apply(self) -> None:
@@ -43,17 +41,21 @@ def seed_global_generators(seed: int) -> None:
 
 
 @contextmanager
+def restoring_settings() -> Iterator[None]:
+    with ExitStack() as stack, warnings.catch_warnings():
+        stack.callback(ProcessSettings.current().apply)
+        yield
+
+
+@contextmanager
 def leaving_no_trace(seed: int) -> Iterator[None]:
     """For code that runs once in a process, such as an import: it must not matter which fit it happens in."""
-    settings, numpy_state, python_state = ProcessSettings.current(), np.random.get_state(), random.getstate()
-    seed_global_generators(seed)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        settings.apply()
-        np.random.set_state(numpy_state)
-        random.setstate(python_state)
+    with ExitStack() as stack, restoring_settings():
+        stack.callback(np.random.set_state, np.random.get_state())
+        stack.callback(random.setstate, random.getstate())
+        seed_global_generators(seed)
+        warnings.simplefilter("ignore")
+        yield
 
 
 def _has_sklearn() -> bool:

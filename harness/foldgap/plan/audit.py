@@ -44,8 +44,8 @@ def _findings_of(check: Callable[..., Any], dataset: Dataset, earlier: list[Find
     for finding in check(dataset, **more) or ():
         if not (isinstance(finding, Finding) and finding.message):
             raise TypeError(f"it gave a {type(finding).__name__}, not a foldgap.Finding")
-        if unknown := set(finding.columns) - {column.name for column in dataset.table.columns}:
-            raise ValueError(f"a finding's columns should be features, and {toml_value(min(unknown))} is none")
+        if isinstance(finding.columns, str) or set(finding.columns) - {each.name for each in dataset.table.columns}:
+            raise ValueError(f"a finding's columns should be a tuple of features, not {toml_value(finding.columns)}")
         columns = tuple(name for name in finding.columns if name not in dataset.kept)
         if columns or not finding.columns:
             yield replace(finding, columns=columns)

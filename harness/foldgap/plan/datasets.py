@@ -41,7 +41,7 @@ def load_dataset(spec: Spec) -> Dataset:
         raise Problem(f"{spec.name} returned a {type(data).__name__}; a dataset returns foldgap.Dataset")
     data = _without_incomplete_rows(data, spec.options.get("drop_missing", False))
     _require_usable(data)
-    return data
+    return data.read_only()
 
 
 def load_and_audit(spec: Spec, registry: Registry) -> Loaded:

@@ -21,7 +21,7 @@ OTHER = "other"
 
 def with_identifiers(data: Dataset, registry: Registry) -> Dataset:
     """Unless every plugin that looks for identifiers has answered, they stay unknown and all values are private."""
-    replies = registry.replies("foldgap_identifiers", dataset=data.read_only())
+    replies = registry.replies("foldgap_identifiers", dataset=data)
     names = {column.name for column in data.table.columns}
     answered = []
     for source, reply in replies:

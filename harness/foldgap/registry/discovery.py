@@ -86,7 +86,7 @@ def _with_files(base: Registry, files: tuple[PluginFile, ...]) -> Registry:
             where = f"{file.path}, line {lines[-1]}" if lines else file.path
             raise FoldgapError(f"{where}: this plugin could not be loaded: {one_line(error)}") from None
         if not supplies_something:
-            raise FoldgapError(f"{file.path}: no components; decorate a function, as with @foldgap.learner")
+            raise FoldgapError(f"{file.path}: no components or hooks; decorate a function, as with @foldgap.learner")
         loaded_with[file.name] = stamps_of(LEDGER.reached_from(file.name, file.path))
     return Registry(loader.manager, loader.sources, tuple(loader.entries), base.failures, files, loaded_with)
 
@@ -120,10 +120,11 @@ class _Loader:
             return True
         try:
             self.manager.register(plugin)
-            self.manager.check_pending()  # A mistyped hook would otherwise never be called, without a word.
+            self.manager.check_pending()
             components = self._components_of(plugin)
         except BaseException:
-            self.manager.unregister(plugin)
+            if self.manager.is_registered(plugin):
+                self.manager.unregister(plugin)
             raise
         self.sources[plugin] = source
         self.entries += [Entry(component, source) for component in dict.fromkeys(components)]

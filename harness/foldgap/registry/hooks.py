@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
+from inspect import getfullargspec, isroutine
 from typing import TYPE_CHECKING, Any
 
 import pluggy
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from foldgap.report.document import Block
     from foldgap.report.parts import ReportPart
 
+_PREFIX = "foldgap_"
 _hookspec = pluggy.HookspecMarker("foldgap")
 
 
@@ -56,9 +59,15 @@ class PluginManager(pluggy.PluginManager):
         self.add_hookspecs(Hookspecs)
 
     def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
-        """A hook works with or without `@foldgap.hookimpl`."""
-        is_hook = name.startswith("foldgap_") and hasattr(Hookspecs, name)
-        return super().parse_hookimpl_opts(plugin, name) or ({} if is_hook else None)
+        """A hook works with or without `@foldgap.hookimpl`. A mistyped one is refused, as it would never be called."""
+        hooks = [each.removeprefix(_PREFIX) for each in vars(Hookspecs) if each.startswith(_PREFIX)]
+        if not (name.startswith(_PREFIX) and (close := get_close_matches(name.removeprefix(_PREFIX), hooks, 1, 0.8))):
+            return super().parse_hookimpl_opts(plugin, name)
+        meant, hook = _PREFIX + close[0], getattr(plugin, name)
+        _, *offered = getfullargspec(getattr(Hookspecs, meant)).args
+        if name != meant or not isroutine(hook) or not set(getfullargspec(hook).args) <= {*offered, "self"}:
+            raise TypeError(f"{name} is not a hook; write: def {meant}({', '.join(offered)})")
+        return super().parse_hookimpl_opts(plugin, name) or {}
 
     def ask(self, plugin: object, hook: str, **arguments: Any) -> list[Any]:
         """What one plugin's hook returns or yields. Plugins are asked singly, so that a failure is one plugin's."""

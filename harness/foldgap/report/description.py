@@ -10,9 +10,9 @@ from foldgap.plan.audit import audit
 from foldgap.plan.privacy import Privacy, with_identifiers
 from foldgap.registry import Registry
 from foldgap.report.document import Block, Document, Paragraph, Section, Strong
+from foldgap.report.parts import require_showable
 from foldgap.report.phrases import portable, sentence
 from foldgap.report.redaction import Redactor
-from foldgap.report.render.html import blocks_to_html
 
 _CAUTION = (
     "Everything here is computed from all rows. None of it says how well a model would predict, and choosing "
@@ -45,7 +45,7 @@ def description(
         sections: list[Block] = []
         for source, reply in registry.replies("foldgap_description_sections", subject=subject):
             with registry.guard(source, "the hook foldgap_description_sections"):
-                blocks_to_html(reply or [])  # What cannot be shown must fail now, and not with the whole page.
+                require_showable(reply or [])
                 sections += reply or []
         blocks += [Section(label, sections)] if len(datasets) > 1 else sections
     return Document(f"Description of {title}", blocks)

@@ -50,9 +50,9 @@ class Point:
 class Bullets:
     items: Sequence[Text | Point]
 
-    def points(self) -> Iterator[tuple[Text, list[str]]]:
+    def points(self) -> Iterator[tuple[Text, list[Span]]]:
         for item in self.items:
-            yield (item.text, list(filter(None, item.details))) if isinstance(item, Point) else (item, [])
+            yield (item.text, list(filter(None, spans(item.details)))) if isinstance(item, Point) else (item, [])
 
 
 @dataclass(frozen=True)
@@ -104,28 +104,36 @@ class Section:
 Block: TypeAlias = Paragraph | Bullets | TextTable | Figure | Listing | Folded | Section
 
 
-@dataclass(frozen=True)
 class Document:
-    title: str
-    blocks: Sequence[Block]
+    def __init__(self, title: str, blocks: Sequence[Block]) -> None:
+        self.title = title
+        self.figure_files: dict[str, str] = {}
+        """Each figure's SVG, by its file's name."""
+        self.blocks = list(map(self._adopted, blocks))
 
-    def figure_files(self) -> dict[str, str]:
-        return {block.file: block.svg for block in walk(self.blocks) if isinstance(block, Figure)}
-
-
-def walk(blocks: Sequence[Block]) -> Iterator[Block]:
-    for block in blocks:
-        yield block
+    def _adopted(self, block: Block) -> Block:
+        """Gives each figure a file of its own, whatever plugins have named them, and refuses what is no block."""
+        if not isinstance(block, Block):
+            raise TypeError(f"{type(block)} is neither a block of foldgap.sections nor what draw returns")
+        if any(isinstance(each, Iterator) for each in vars(block).values()):
+            raise TypeError("give a block lists, and not generators or zip, as a report reads them more than once")
         if isinstance(block, Folded | Section):
-            yield from walk(block.blocks)
+            return replace(block, blocks=list(map(self._adopted, block.blocks)))
+        if isinstance(block, Figure):
+            while block.file in self.figure_files:
+                block = replace(block, file=block.file.removesuffix(".svg") + "b.svg")
+            self.figure_files[block.file] = block.svg
+        return block
 
 
 def spans(text: Text) -> Iterator[Span]:
     if isinstance(text, Span):
         yield text
-    else:
+    elif isinstance(text, Sequence):
         for part in text:
             yield from spans(part)
+    else:
+        raise TypeError(f"text should be a str, Strong or Number, or a list of them, not a {type(text).__name__}")
 
 
 def plain(text: Text) -> str:

@@ -24,7 +24,7 @@ def write_report(analysis: Analysis, folder: Path, *, figures: bool, predictions
     """`timings` prints fit times as measured, so that the report differs after each refit."""
     document = compose(analysis, figures=figures, timings=timings)
     files: dict[str, str | Iterable[str]] = {
-        **document.figure_files(),
+        **document.figure_files,
         "scores.csv": to_csv(tables.scores_columns(analysis)),
         "ranking.csv": to_csv(tables.ranking_columns(analysis)),
         "leakage.csv": to_csv(tables.leakage_columns(analysis)),

@@ -6,8 +6,8 @@ from typing import Any
 
 from foldgap.analysis.model import Analysis, Board
 from foldgap.registry import Registry
-from foldgap.report.document import Block, Bullets, Figure, Paragraph, Point, Text
-from foldgap.report.render.html import blocks_to_html
+from foldgap.report.document import Block, Bullets, Document, Figure, Point, Section, Text
+from foldgap.report.render.html import to_html
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -32,19 +32,27 @@ def with_parts(analysis: Analysis, registry: Registry) -> Analysis:
     parts = []
     for source, part in registry.answers("foldgap_report_parts", analysis=analysis):
         with registry.guard(source, "a report part"):
-            parts.append(_made_safe(part, source, registry))
+            parts.append(_made_safe(part, source, registry, analysis))
     return replace(analysis, parts=tuple(parts))
 
 
-def _made_safe(part: Any, source: str, registry: Registry) -> ReportPart:
-    """A part that cannot be shown must fail now, by itself, and not later with the whole report."""
+def _made_safe(part: Any, source: str, registry: Registry, analysis: Analysis) -> ReportPart:
     if not isinstance(part, ReportPart):
         raise TypeError(f"it is a {type(part).__name__}, not a foldgap.sections.ReportPart")
-    blocks_to_html([Bullets([part.finding or ""]), *part.blocks, Paragraph(part.method)])
+    if part.board not in (None, *analysis.boards) or not isinstance(part.method, str):
+        raise TypeError("its board should be one of analysis.boards, and its method a str")
+    require_showable([Bullets([part.finding or ""]), Section("", part.blocks)])
 
     def figure(name: str) -> Figure | None:
-        with registry.guard(source, f"the figure {part.figure_name}"):
-            return part.figure(name) if part.figure else None
+        with registry.guard(source, f'the figure "{part.figure_name}"'):
+            if (drawn := part.figure(name) if part.figure else None) is not None:
+                require_showable([drawn])
+            return drawn
         return None
 
     return replace(part, figure=figure) if part.figure else part
+
+
+def require_showable(blocks: Sequence[Block]) -> None:
+    """A plugin's block that cannot be shown must fail now, by itself, and not later with the whole report."""
+    to_html(Document("", blocks))

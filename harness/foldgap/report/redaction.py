@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import is_dataclass, replace
+from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 from foldgap.analysis.model import Analysis, Board
@@ -88,7 +89,7 @@ class Redactor:
         if isinstance(value, str | float | int | None | Spec | Suite | Table):
             return value
         if isinstance(value, Mapping):
-            return {self._walked(key): self._walked(each) for key, each in value.items()}
+            return MappingProxyType({self._walked(key): self._walked(each) for key, each in value.items()})
         if isinstance(value, list | tuple | frozenset):
             members = map(self._walked, value)
             return type(value)(*members) if hasattr(value, "_fields") else type(value)(members)

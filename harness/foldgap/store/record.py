@@ -46,6 +46,11 @@ class Predictions:
     details: tuple[Mapping[str, Any], ...] = ()
     """The `details_` of each model that has any, such as what `tuned` chose."""
 
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                value.setflags(write=False)  # Plugins' report parts get these arrays.
+
 
 @dataclass(frozen=True)
 class Unavailable:

@@ -44,6 +44,10 @@ class Resampling:
             not self.depends_on_threshold or _is_better(self.against_shifted) or _is_better(self.auc.comparison)
         )
 
+    @property
+    def did_harm(self) -> bool:
+        return any(test and test.effect == "worse" for test in (self.auc.comparison, self.against_shifted))
+
 
 def _is_better(test: Comparison | None) -> bool:
     return test is not None and test.effect == "better"

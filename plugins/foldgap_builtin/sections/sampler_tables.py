@@ -71,6 +71,8 @@ def _finding(analysis: Analysis, judged: Sequence[tuple[Resampling, Board]]) -> 
             f"{moved:,} of the clear gains may be no more than a moved decision threshold: AUC is not clearly higher, "
             "and the model is not shown to beat the plain one with its threshold shifted."
         )
+    if harmed := sum(each.scored_better and each.did_harm for each, _ in judged):
+        details.append(f"In {harmed:,} of the clear gains, AUC clearly fell, or a shifted threshold is clearly better.")
     if clear := helped or [pair for pair in judged if pair[0].scored_better]:
         most, board = max(clear, key=lambda pair: abs((pair[0].ranking.resampled or 0) - (pair[0].ranking.plain or 0)))
         details.append(_largest_gain(analysis, board, most))

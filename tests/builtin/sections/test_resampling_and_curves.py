@@ -8,9 +8,11 @@ from scipy.special import expit, logit
 from sklearn import metrics as sk
 from sklearn.linear_model import LogisticRegression
 
+from foldgap.analysis.analyser import analyse
 from foldgap_builtin.sections.calibration import calibration_of, slope_and_intercept
 from foldgap_builtin.sections.curves import curves_of, net_benefit
-from records import board_of, centroids, kfold, normal_table, predict, resampling_of
+from foldgap_builtin.sections.sampler_tables import resampling_parts
+from records import Grid, board_of, centroids, kfold, normal_table, predict, record_of, resampling_of
 from simulations import undersample
 
 TABLE = normal_table(1500, [0.7] * 3, positives=0.15)
@@ -32,6 +34,17 @@ def test_balancing_only_moves_the_threshold():
     assert brier == pytest.approx(sk.brier_score_loss(BALANCED.actual, BALANCED.scores[:, 1]))
     assert intercept == pytest.approx(logit(TABLE.y.mean()), abs=0.15)
     assert calibration_of(board, PLAIN)[2] == pytest.approx(0, abs=0.15)
+
+
+def test_a_gain_that_loses_auc_is_called_harm():
+    noise = np.random.default_rng(0).normal(0, 0.15, len(PLAIN.actual))
+    risks = (BALANCED.scores[:, 1] + noise).clip(0, 1)
+    blurred = replace(BALANCED, scores=np.column_stack([1 - risks, risks]))
+    for made, harm in ((BALANCED, False), (blurred, True)):
+        cells = {("scale", "it"): PLAIN, ("scale+sample", "it"): made}
+        analysis = analyse(record_of(Grid(TABLE, SPLITS, cells), metrics=["balanced_accuracy"]))
+        [finding] = [part.finding for part in resampling_parts(analysis) if part.finding]
+        assert any("AUC clearly fell" in detail for detail in finding.details) == harm
 
 
 def test_why_there_is_no_threshold_shift():

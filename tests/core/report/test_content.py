@@ -8,7 +8,7 @@ import pytest
 from rich.console import Console
 
 from foldgap.analysis.analyser import analyse
-from foldgap.report.document import Folded, Section, TextTable, plain, walk
+from foldgap.report.document import Folded, Section, TextTable, plain
 from foldgap.report.outline import compose
 from foldgap.report.outputs import leaderboard_html, leaderboard_markdown
 from foldgap.report.phrases import portable, share
@@ -18,6 +18,12 @@ from foldgap.report.terminal import print_summary
 from foldgap.store.record import Record, Unavailable
 from foldgap.suite.model import Claim
 from records import Grid, centroids, holdout, kfold, normal_table, predict, record_of
+
+
+def walk(blocks):
+    for block in blocks:
+        yield block
+        yield from walk(getattr(block, "blocks", ()))
 
 
 def said(analysis):

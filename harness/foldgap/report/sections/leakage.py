@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from foldgap.analysis.gaps import BY_REPEAT
 from foldgap.analysis.model import Analysis, Board, Gap, Leak
 from foldgap.report.document import (
     MOST_ROWS,
@@ -154,10 +155,12 @@ def leakage_tables(board: Board) -> list[Block]:
         f'The same models, scored by {scale.label} in two ways. "Pre-split" applies the chain to all rows and then '
         f'splits them; it is never ranked. "Post-split" is the honest score. {_winner(board)}'
     )
+    scope = "says how it varies over splits and draws on this dataset, not over new patients"
+    if any(gap.method not in ("", BY_REPEAT) for gap in gaps):
+        scope = "is made as Methods describes"
     legend = (
-        f"A positive gap{', in points,' * scale.percent} flatters the model. Its interval says how it varies over "
-        'splits and draws on this dataset, not over new patients. "Touched" is the share of pre-split test rows '
-        "that are synthetic, or have a copy or a synthetic descendant in training."
+        f'A positive gap{", in points," * scale.percent} flatters the model. Its interval {scope}. "Touched" is the '
+        "share of pre-split test rows that are synthetic, or have a copy or a synthetic descendant in training."
     )
     return [
         Paragraph(opening.strip()),

@@ -64,7 +64,6 @@ def example_npv() -> Any:
     return npv
 
 
-@foldgap.hookimpl
 def foldgap_components() -> list[foldgap.Component]:
     return foldgap.components_in(__name__)
 
@@ -77,12 +76,10 @@ def example_constant(dataset: foldgap.Dataset) -> Iterator[foldgap.Finding]:
             yield foldgap.Finding(evidence, "It may have been exported wrongly.", columns=(column.name,))
 
 
-@foldgap.hookimpl
 def foldgap_audit_checks() -> list[Any]:
     return [example_constant]
 
 
-@foldgap.hookimpl
 def foldgap_report_parts(analysis: Any) -> Iterator[Any]:
     """Under each leaderboard, how far the best model's score moves between repeats."""
     from foldgap.sections import Paragraph, ReportPart, Section

@@ -7,22 +7,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 import foldgap
-from foldgap_builtin.datasets.files.options import (
-    Accept,
-    Drop,
-    Encoding,
-    FileFormat,
-    Id,
-    Keep,
-    Nominal,
-    Numeric,
-    Roles,
-    Site,
-    Survival,
-    Time,
-    Value,
-    Values,
-)
+from foldgap_builtin.datasets.files import options
+from foldgap_builtin.datasets.files.options import FileFormat, Roles, Survival, Value, Values
 
 
 @foldgap.dataset(may_use=("pyarrow",))
@@ -33,27 +19,27 @@ def file(
     positive: Annotated[
         Value | None, Field(description="The label to detect; required for two classes other than 0/1 or no/yes.")
     ] = None,
-    id: Id = None,
-    drop: Drop = None,
-    keep: Keep = None,
+    id: options.Id = None,
+    drop: options.Drop = None,
+    keep: options.Keep = None,
     columns: Annotated[list[str] | None, Field(min_length=2, description="Names for a file without a header.")] = None,
     missing: Annotated[
         list[Value] | dict[str, Values] | None,
         Field(description="Values that mean missing: a list for all columns, or a table of lists by column."),
     ] = None,
-    nominal: Nominal = None,
-    numeric: Numeric = None,
+    nominal: options.Nominal = None,
+    numeric: options.Numeric = None,
     match_case: Annotated[list[str] | None, Field(description='Columns in which "Aa" and "aa" differ.')] = None,
     sheet: Annotated[str | int | None, Field(description="A workbook's sheet, by name or counted from 1.")] = None,
-    encoding: Encoding = None,
+    encoding: options.Encoding = None,
     separator: Annotated[
         str | None, Field(min_length=1, max_length=1, description="The character between cells, if it is unusual.")
     ] = None,
     decimal: Annotated[Literal[".", ","] | None, Field(description="The decimal mark, where 1,234 is unclear.")] = None,
     day_first: Annotated[bool | None, Field(description="Whether 01/02/2024 is the first of February.")] = None,
     pad: Annotated[bool, Field(description="Fill rows that have too few cells with missing ones at the end.")] = False,
-    site: Site = None,
-    time: Time = None,
+    site: options.Site = None,
+    time: options.Time = None,
     test: Annotated[
         Path | foldgap.Frame | None, Field(description="A second file with the same columns: the external test set.")
     ] = None,
@@ -63,7 +49,7 @@ def file(
     survival: Annotated[
         Survival | None, Field(description="Derives the target from survival time, vital status and cause of death.")
     ] = None,
-    accept: Accept = None,
+    accept: options.Accept = None,
     credit: Annotated[str, Field(description="Who made the data, and their licence: printed in the report.")] = "",
 ) -> foldgap.Dataset:
     """Your own table: CSV, TSV, Excel, OpenDocument, ARFF, Parquet, or a DataFrame.
