@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from foldgap.analysis.bench import Bench
 from foldgap.analysis.comparisons import compare_each
@@ -111,8 +111,7 @@ class Leak:
     """The rows of each class in the dataset, and after the whole chain was applied to all of it (mean of repeats)."""
 
 
-@dataclass(frozen=True, eq=False)
-class LeakyWinner:
+class LeakyWinner(NamedTuple):
     """The cell that would have come first, had every cell with a pre-split arm been scored by it."""
 
     row: Row

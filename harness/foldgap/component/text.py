@@ -7,9 +7,10 @@ _STRICT_CODECS = {"utf-8": "UTF-8", "utf-8-variants": "UTF-8", "utf-16": "UTF-16
 
 def text_encoding(data: bytes) -> str:
     """UTF-8, UTF-16 or cp1252. Other bytes raise UnicodeError, here or when they are decoded."""
+    if data.isascii():  # There is nothing to tell, and ftfy takes longer over a large file than parsing it does.
+        return "UTF-8"
     from ftfy import guess_bytes
 
-    _, guess = guess_bytes(data)
-    if guess not in _STRICT_CODECS:
+    if (guess := guess_bytes(data)[1]) not in _STRICT_CODECS:
         raise UnicodeError("the encoding cannot be told")
     return _STRICT_CODECS[guess]
