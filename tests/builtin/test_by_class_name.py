@@ -31,6 +31,7 @@ def problems(component, name, **params):
         (sklearn_classifier, "SVC", {"class_weight": {"il": 2}}, 'did you mean "ill"'),
         (sklearn_classifier, "SVC", {"random_state": 1}, "write seed"),
         (sklearn_classifier, "ExtraTreesClassifier", {"n_jobs": 4}, "one core"),
+        (sklearn_classifier, "BaggingClassifier", {"estimator": "logistic"}, "must be an object"),
         (sklearn_classifier, "VotingClassifier", {}, "foldgap's own ensembles"),
         (sklearn_transformer, "FeatureAgglomeration", {"memory": "cache"}, "writes files"),
         (sklearn_transformer, "StandardScaler", {"copy": False}, "shared between fits"),

@@ -72,16 +72,17 @@ class Library:
             if parameter.default is parameter.empty and key not in _NOT_FOR_SUITES:
                 yield f"{name} needs a Python object as {key}; use foldgap's own ensembles, or write a plugin"
 
-    def _unusable(self, name: str, params: Mapping[str, Any], labels: Sequence[str]) -> Iterator[str]:
+    def _unusable(self, name: str, params: Mapping[str, Any], labels: Sequence[str]) -> list[str]:
         estimator = self._example(name, params, labels)
-        if name in _NOT_FOR_FEATURES or not get_tags(estimator).input_tags.two_d_array:
-            yield f"{name} does not work on a table of features; choose another class"
-        elif params:
-            try:
-                # `fit` would check the parameters, but workers switch that check off for speed.
-                estimator._validate_params()
-            except ValueError as error:
-                yield f"params: {error}"
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                if params:  # `fit` checks them before the data. Workers switch that check off, for speed.
+                    estimator.fit(None, None)
+        except Exception as error:
+            if type(error).__name__ == "InvalidParameterError":
+                return [f"params: {error}"]
+        is_usable = name not in _NOT_FOR_FEATURES and get_tags(estimator).input_tags.two_d_array
+        return [] if is_usable else [f"{name} does not work on a table of features; choose another class"]
 
     def _example(self, name: str, params: Mapping[str, Any], labels: Sequence[str]) -> Any:
         # A deprecated class warns again when it is built for a fit, where the report counts it.
