@@ -85,8 +85,9 @@ def _sample(*, classes: int = 2, nominal: bool = False, missing: bool = False, s
 
 def _capability_faults(spec: Spec, use: Callable[[Table, Table], object]) -> Iterator[str]:
     for name in ("nominal", "missing"):
+        train, test = (_sample(nominal=name == "nominal", missing=name == "missing", seed=seed) for seed in (0, 1))
         try:
-            use(*(_sample(nominal=name == "nominal", missing=name == "missing", seed=seed) for seed in (0, 1)))
+            use(train, test)
         except Exception as error:
             declared = f"it declares {name}=True, but" if spec.has(name) else "even with the runner's help,"
             yield f"{declared} it fails on {name} values: {type(error).__name__}: {error}"

@@ -37,7 +37,7 @@ def build_board(results: Mapping[Cell, Mapping[Arm, Result]], row_changers: froz
         extent=extent_of(made, bench.table, validator) if isinstance(made, Predictions) else None,
         rows=rows,
         recommended=recommend(rows, row_changers),
-        winner=correct_winner([honest[row.cell] for row in rows if row.rank and not row.cell.is_baseline], bench),
+        winner=correct_winner([honest[row.cell] for row in rows if row.is_contender], bench),
         leaks=tuple(leaks),
         leaky_winner=leaky_winner(rows, leaks, bench),
         bench=bench,

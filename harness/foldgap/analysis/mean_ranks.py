@@ -17,7 +17,7 @@ _FEWEST_DATASETS = 3
 def rank_over_datasets(boards: Sequence[Board]) -> Ranks | None:
     """The boards have one validator."""
     # A dataset on which nothing but the baseline was ranked would leave nothing to compare.
-    ranked = [board for board in boards if any(row.rank and not row.cell.is_baseline for row in board.rows)]
+    ranked = [board for board in boards if board.contenders]
     if len(ranked) < _FEWEST_DATASETS:
         return None
     metric = mode(board.ranking for board in ranked)

@@ -150,6 +150,10 @@ class Board:
         return self.rows[0] if self.rows[0].rank else None
 
     @property
+    def contenders(self) -> list[Row]:
+        return [row for row in self.rows if row.is_contender]
+
+    @property
     def baseline(self) -> Row:
         return next(row for row in self.rows if row.cell.is_baseline)
 

@@ -128,6 +128,11 @@ class Row:
     """It cannot be told from the best. False for the best row itself and for unranked rows."""
 
     @property
+    def is_contender(self) -> bool:
+        """It is ranked, and not the baseline."""
+        return self.rank is not None and not self.cell.is_baseline
+
+    @property
     def beats_baseline(self) -> bool:
         return self.against_baseline is not None and self.against_baseline.effect == "better"
 

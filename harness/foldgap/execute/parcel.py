@@ -46,10 +46,11 @@ class Parcel:
 
         class Unpacker(pickle.Unpickler):
             def persistent_load(self, name: Any) -> Any:
-                if len(name) == 2:
-                    return registry.find(*name).component
-                with as_plugin(name[0]):
-                    return self.find_class(*name[1:])
+                match name:
+                    case source, module, definition:
+                        with as_plugin(source):
+                            return self.find_class(module, definition)
+                return registry.find(*name).component
 
         return Unpacker(io.BytesIO(self.job)).load(), registry
 

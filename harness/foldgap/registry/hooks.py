@@ -53,6 +53,9 @@ class Hookspecs:
         """What `describe` says about one dataset."""
 
 
+_HOOKS = [each.removeprefix(_PREFIX) for each in vars(Hookspecs) if each.startswith(_PREFIX)]
+
+
 class PluginManager(pluggy.PluginManager):
     def __init__(self) -> None:
         super().__init__("foldgap")
@@ -60,8 +63,7 @@ class PluginManager(pluggy.PluginManager):
 
     def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
         """A hook works with or without `@foldgap.hookimpl`. A mistyped one is refused, as it would never be called."""
-        hooks = [each.removeprefix(_PREFIX) for each in vars(Hookspecs) if each.startswith(_PREFIX)]
-        if not (name.startswith(_PREFIX) and (close := get_close_matches(name.removeprefix(_PREFIX), hooks, 1, 0.8))):
+        if not (name.startswith(_PREFIX) and (close := get_close_matches(name.removeprefix(_PREFIX), _HOOKS, 1, 0.8))):
             return super().parse_hookimpl_opts(plugin, name)
         meant, hook = _PREFIX + close[0], getattr(plugin, name)
         _, *offered = getfullargspec(getattr(Hookspecs, meant)).args

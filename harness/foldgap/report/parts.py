@@ -7,7 +7,7 @@ from typing import Any
 from foldgap.analysis.model import Analysis, Board
 from foldgap.registry import Registry
 from foldgap.report.document import Block, Bullets, Document, Figure, Point, Section, Text
-from foldgap.report.render.html import to_html
+from foldgap.report.render.html import blocks_to_html
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -55,4 +55,4 @@ def _made_safe(part: Any, source: str, registry: Registry, analysis: Analysis) -
 
 def require_showable(blocks: Sequence[Block]) -> None:
     """A plugin's block that cannot be shown must fail now, by itself, and not later with the whole report."""
-    to_html(Document("", blocks))
+    blocks_to_html(Document("", blocks).blocks)

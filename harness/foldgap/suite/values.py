@@ -20,8 +20,7 @@ def plain_value(value: Any, *, keep_tuples: bool = False) -> Any:
     if isinstance(value, np.generic):
         return value.item()
     if type(value) is dict:
-        keys = (plain_value(key, keep_tuples=True) for key in value)
-        return dict(zip(keys, (plain_value(each, keep_tuples=keep_tuples) for each in value.values()), strict=True))
+        return {_plain_key(key): plain_value(each, keep_tuples=keep_tuples) for key, each in value.items()}
     if is_series(value):
         members = [plain_value(each, keep_tuples=keep_tuples) for each in value]
         if keep_tuples and isinstance(value, tuple):
@@ -37,3 +36,7 @@ def plain_document(document: Any) -> Any:
             return document
         return {key: plain_document(each) for key, each in document.items()}
     return [plain_document(each) for each in document] if is_series(document) else plain_value(document)
+
+
+def _plain_key(key: Any) -> Any:
+    return plain_value(key, keep_tuples=True)

@@ -22,7 +22,7 @@ _TICKS, _TICK_NAMES = (0, 0.25, 0.5, 0.75, 1), ("0", "0.25", "0.5", "0.75", "1")
 
 def curves_figure(analysis: Analysis, board: Board, name: str) -> Figure | None:
     table = board.dataset.data.table
-    top = [(row, row.predictions) for row in board.rows if row.rank and row.predictions and not row.cell.is_baseline]
+    top = [(row, row.predictions) for row in board.contenders if row.predictions]
     if table.positive is None or not top or (prevalence := (top[0][1].actual == table.positive).mean()) in (0, 1):
         return None
     models = [(model_name(row.cell), curves_of(made, table.positive)) for row, made in top[:_ROWS_DRAWN]]

@@ -4,13 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure as Canvas
 from scipy.special import expit, logit
 from sklearn import metrics as sk
 from sklearn.linear_model import LogisticRegression
 
 from foldgap.analysis.analyser import analyse
+from foldgap.report.document import Folded
+from foldgap_builtin.sections import curves_figure
 from foldgap_builtin.sections.calibration import calibration_of, slope_and_intercept
-from foldgap_builtin.sections.curves import curves_of, net_benefit
+from foldgap_builtin.sections.curves import curves_of
 from foldgap_builtin.sections.sampler_tables import resampling_parts
 from records import Grid, board_of, centroids, kfold, normal_table, predict, record_of, resampling_of
 from simulations import undersample
@@ -55,6 +58,14 @@ def test_why_there_is_no_threshold_shift():
     assert (svm.shifted.value, svm.shifted.note) == (None, "the learner gives no probabilities")
 
 
+@pytest.mark.parametrize("probabilities", [True, False])
+def test_calibration_is_shown_only_for_probabilities(probabilities):
+    cells = {name: replace(each, probabilities=probabilities) for name, each in CELLS.items()}
+    parts = resampling_parts(analyse(record_of(Grid(TABLE, SPLITS, cells))))
+    [section] = [block for part in parts for block in part.blocks]
+    assert any("Calibration" in block.summary for block in section.blocks if isinstance(block, Folded)) == probabilities
+
+
 @pytest.mark.parametrize("sharpness", [0.2, 1, 4])
 def test_slope_and_intercept_are_maximum_likelihood(sharpness):
     random = np.random.default_rng(0)
@@ -84,7 +95,14 @@ def test_curves_are_thinned_but_true():
     assert calibration.y == pytest.approx(actual[np.argsort(risk)].reshape(10, -1).mean(axis=1))
     treated = actual[risk >= 0.2]
     assert np.interp(0.2, decision.x, decision.y) == pytest.approx((treated.sum() - (1 - treated).sum() / 4) / 1500)
-    assert np.interp(0.15, *net_benefit(0.15, 0.85)) == pytest.approx(0, abs=1e-3)
+
+
+def test_treating_everyone_breaks_even_at_the_prevalence(monkeypatch):
+    canvas, analysis = Canvas(), analyse(record_of(Grid(TABLE, SPLITS, {"it": PLAIN})))
+    monkeypatch.setattr(curves_figure, "draw", lambda name, caption, paint, height: paint(canvas))
+    curves_figure.curves_figure(analysis, analysis.boards[0], "curves")
+    treat_all = canvas.axes[-1].lines[0]
+    assert np.interp(TABLE.y.mean(), *treat_all.get_data()) == pytest.approx(0, abs=1e-3)
 
 
 def test_margins_of_different_fits_are_not_compared():

@@ -57,7 +57,7 @@ def test_the_plain_p_is_nadeau_and_bengios_for_a_pooled_metric_too():
     by_fold = ((each.actual == each.predicted).reshape(10, -1).mean(axis=1) for each in cells.values())
     corrected = stats.ttest_rel(*by_fold).statistic / np.sqrt(1 + 10 / 9)
     assert test.plain_p == pytest.approx(2 * stats.t.sf(abs(corrected), 9))
-    assert test.widening == pytest.approx(2)
+    assert test.widening == pytest.approx(2, rel=1e-14, abs=0)
 
 
 @pytest.mark.parametrize(("splitter", "needs"), [(holdout, None), (out_of_bag, None), (kfold, "site")])

@@ -123,5 +123,5 @@ def test_a_missing_arm_is_inconclusive_with_its_reason(arm):
     missing = Unavailable("synthetic rows have no site", failed=False)
     [leak] = board_of(NOISE, splits, {("step", "it"): arms | {arm: missing}}).leaks
     gap = leak.gaps["accuracy"]
-    assert (missing.reason in gap.note, gap.value, gap.verdict) == (True, None, "inconclusive")
-    assert missing.reason in gap.note
+    assert (gap.value, gap.verdict) == (None, "inconclusive")
+    assert gap.note == f"{'pre' if arm == PRE_SPLIT else 'post'}-split: {missing.reason}"

@@ -11,13 +11,12 @@ from foldgap.plan.model import Cell
 from foldgap.report.document import Figure
 from foldgap.report.figures.marks import HONEST, LEAKY, mark_baseline, score_axis
 from foldgap.report.phrases import Scale, board_name, model_name, ranking_scale
-from foldgap.report.sections.leaderboard import contenders
 
 _MOST_LINES = 20
 
 
 def scores_figure(analysis: Analysis, board: Board, name: str) -> Figure | None:
-    scale, ranked = ranking_scale(board), contenders(board)
+    scale, ranked = ranking_scale(board), board.contenders
     if not (rows := ranked[:_MOST_LINES]):
         return None
     scores = [row.scores[scale.label] for row in rows]

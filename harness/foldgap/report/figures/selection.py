@@ -37,7 +37,8 @@ def _candidates(analysis: Analysis) -> Iterator[tuple[tuple[object, str], Callab
             for number, board in group:
                 yield (board, kind), partial(make, analysis, board, f"{kind}-{number}")
         numbers: dict[Board | None, int] = {board: number for number, board in group}
-        numbers |= {None: 1} if group == boards[:1] else {}  # Figures about the whole run go with the leading board.
+        if group == boards[:1]:
+            numbers[None] = 1  # Figures about the whole run go with the leading board.
         for part in analysis.parts:
             if part.figure and part.board in numbers:
                 yield (part, part.figure_name), partial(part.figure, f"{part.figure_name}-{numbers[part.board]}")

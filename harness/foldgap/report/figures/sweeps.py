@@ -18,7 +18,6 @@ from foldgap.plan.model import Cell
 from foldgap.report.document import Figure
 from foldgap.report.figures.marks import HONEST, LEAKY, mark_baseline, score_axis
 from foldgap.report.phrases import Scale, board_name, listed, paired_name, ranking_scale
-from foldgap.report.sections.leaderboard import contenders
 from foldgap.report.settings import as_written
 from foldgap.suite.sweeps import swept_label
 
@@ -64,7 +63,7 @@ def sweep_figure(analysis: Analysis, board: Board, name: str) -> Figure | None:
 def _series(analysis: Analysis, board: Board) -> list[_Series]:
     """The series of each parameter, best first, taking turns so that every parameter is seen."""
     found: dict[tuple[str, str, str], dict[str, _Series]] = {}
-    for row in contenders(board):
+    for row in board.contenders:
         for owner, parameter, value, title in _sweeps(row.cell):
             series = found.setdefault((*owner, parameter), {}).setdefault(title, _Series(parameter, title))
             series.points.append((value, row))

@@ -4,12 +4,12 @@ from foldgap.analysis.model import Analysis, Board
 from foldgap.analysis.rows import Row
 from foldgap.report.document import Point, Strong, Text
 from foldgap.report.phrases import Scale, baseline_name, board_name, counted, listed, model_name, p_is, ranking_scale
-from foldgap.report.sections.leaderboard import contenders, risk_verdict
+from foldgap.report.sections.leaderboard import risk_verdict
 
 
 def board_findings(analysis: Analysis, board: Board) -> list[Text | Point]:
     scale, name = ranking_scale(board), board_name(analysis, board)
-    if contenders(board):
+    if board.contenders:
         return [_best(board, name), _recommendation(board, name)]
     if len(board.rows) == 1:
         return [[Strong(f"Only the majority class ran on {name}"), f", with {_scored(board.baseline, scale)}."]]
@@ -17,7 +17,7 @@ def board_findings(analysis: Analysis, board: Board) -> list[Text | Point]:
 
 
 def overall_finding(analysis: Analysis) -> Text:
-    ranked = [contenders(board) for board in analysis.boards]
+    ranked = [board.contenders for board in analysis.boards]
     baseline, boards = baseline_name(row for rows in ranked for row in rows), f"{len(ranked)} honest leaderboards"
     if beaten := sum(any(row.beats_baseline for row in rows) for rows in ranked):
         lead = f"Some model clearly beats {baseline} in {beaten} of {boards}."
@@ -34,7 +34,7 @@ def overall_finding(analysis: Analysis) -> Text:
 
 
 def _best(board: Board, name: str) -> Point:
-    scale, ranked = ranking_scale(board), contenders(board)
+    scale, ranked = ranking_scale(board), board.contenders
     top, model = ranked[0], model_name(ranked[0].cell)
     scored = _scored(top, scale)
     if top.risks_are_off:
@@ -69,7 +69,7 @@ def _recommendation(board: Board, name: str) -> Text:
 
 
 def _why_none(board: Board) -> str:
-    ranked = contenders(board)
+    ranked = board.contenders
     baseline = baseline_name(ranked)
     if not any(row.against_baseline for row in ranked):
         return f"none could be tested against {baseline}"

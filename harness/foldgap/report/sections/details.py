@@ -107,11 +107,13 @@ def _by_class(board: Board, rows: Sequence[Row]) -> tuple[TextTable, str]:
         ]
         return TextTable([*CELL_HEADER, *header], body), f'"a as b" counts the rows of class a predicted as b. {legend}'
     body = [
-        [*cell_names(row.cell), name, count(each.rows), *map(RATE.number, (each.precision, each.recall)), *counts]
+        [
+            *(*cell_names(row.cell), name, count(each.rows), RATE.number(each.precision), RATE.number(each.recall)),
+            *map(count, counts[: len(predicted)]),
+        ]
         for row in shown
         if row.confusion is not None
-        for name, each, line in zip(classes, row.classes, row.confusion.tolist(), strict=True)
-        for counts in [map(count, line[: len(predicted)])]
+        for name, each, counts in zip(classes, row.classes, row.confusion.tolist(), strict=True)
     ]
     header = ["Class", "Rows", "Precision", "Recall", *(f"as {name}" for name in predicted)]
     return TextTable([*CELL_HEADER, *header], body), legend

@@ -84,23 +84,18 @@ def overview(analysis: Analysis, *, brief: bool = False) -> TextTable:
 
 def overview_legend(analysis: Analysis) -> str:
     text = 'Honest scores. "≈ best" counts the other models that cannot be told from the top row of that leaderboard.'
-    guessed = any(row.guess is not None for board in analysis.boards for row in contenders(board)[:1])
+    guessed = any(row.guess is not None for board in analysis.boards for row in board.contenders[:1])
     text += f" The baseline is the majority class{_OR_GUESSING * guessed}."
     if any(board.leaks for board in analysis.boards):
         text += ' "Inflated" counts those that preprocessing before the split would flatter.'
     return text
 
 
-def contenders(board: Board) -> list[Row]:
-    """The ranked rows other than the baseline, best first."""
-    return [row for row in board.rows if row.rank and not row.cell.is_baseline]
-
-
 def _overview_row(analysis: Analysis, board: Board) -> list[Text]:
     scale, name = ranking_scale(board), board_name(analysis, board)
     inflated = sum(leak.gaps[scale.label].verdict == "inflated" for leak in board.leaks)
     checked = Number(f"{inflated} of {len(board.leaks)}", inflated) if board.leaks else NOT_AVAILABLE
-    if not (ranked := contenders(board)):
+    if not (ranked := board.contenders):
         majority = _to_beat(board, board.baseline)
         return [name, "none ranked", NOT_AVAILABLE, NOT_AVAILABLE, majority, "", NOT_AVAILABLE, "none", checked]
     best, *rest = ranked

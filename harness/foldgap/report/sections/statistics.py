@@ -160,10 +160,9 @@ def _verdicts(analysis: Analysis) -> Iterator[str]:
         yield (
             "Of the models that could not be told from the best, beat their baseline and had no risks that were off, "
             "the one with the fewest steps that change rows, then the fewest steps, and then the best score was "
-            "recommended. Risks were off where the mean "
-            "probability of a class differed from its share by more than the 95% margin over patients, and by more "
-            f"than the smaller of {risk.NEGLIGIBLE_RISK:g} and {risk.NEGLIGIBLE_SHARE_OF_A_RISK:.0%} of "
-            "the rarer outcome's share."
+            "recommended. Risks were off where the mean probability of a class differed from its share by more than "
+            f"the 95% margin over patients, and by more than the smaller of {risk.NEGLIGIBLE_RISK:g} and "
+            f"{risk.NEGLIGIBLE_SHARE_OF_A_RISK:.0%} of the rarer outcome's share."
         )
     if analysis.ranks:
         yield "Mean ranks over datasets, without the baseline, were compared by Friedman's and Nemenyi's tests."
