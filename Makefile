@@ -22,7 +22,7 @@ lint: $(VENV)/installed-$(EXTRAS)
 	$(BIN)/lint-imports
 
 # Run it on an idle machine. WEKA_JAR names another Weka than Debian's.
-bench: $(VENV)/installed-test,test-engines
+bench: $(VENV)/installed-test,test-engines,test-data
 	$(BIN)/python -m compileall -q harness plugins
 	$(BIN)/pytest tests/benchmarks -s --benchmark-columns=min,max,rounds
 

@@ -1,9 +1,12 @@
 """Helpers that several test folders use."""
 
+import re
 import subprocess
 import sys
 import textwrap
 import time
+import tomllib
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -70,14 +73,39 @@ def problems_of(suite, **options):
     return str(caught.value)
 
 
-def audit(dataset):
-    """The findings of the installed checks, none of which may fail."""
+def opened(**parameters):
+    """A user's file, loaded as a suite loads it."""
+    from foldgap.api.data_file import open_file
+    from foldgap.registry import installed
+
+    return open_file(parameters, installed())[0]
+
+
+def audited(dataset):
+    """The dataset after the installed checks, none of which may fail, and their findings."""
     from foldgap.plan import audit
     from foldgap.registry import installed
 
-    audited, findings = audit.audit(dataset, installed())
-    assert not audited.audit_gaps
-    return findings
+    dataset, findings = audit.audit(dataset, installed())
+    assert not dataset.audit_gaps
+    return dataset, findings
+
+
+def audit(dataset):
+    return audited(dataset)[1]
+
+
+def suggested(message):
+    """The lines of TOML that a message offers, each as a dict, in their order."""
+    lines = []
+    for start in re.finditer(r"(?<=[ (])[a-z_]+ = ", message):
+        if lines and start.start() < lines[-1][0]:
+            continue
+        for end in range(start.end(), len(message) + 1):
+            with suppress(tomllib.TOMLDecodeError):
+                lines.append((end, tomllib.loads(message[start.start() : end])))
+                break
+    return [line for _, line in lines]
 
 
 def wait_until(condition, seconds=120):

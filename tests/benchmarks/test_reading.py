@@ -45,7 +45,7 @@ def test_beside_pandas(benchmark, suffix, make):
     save(make(rows), path := f"table.{suffix}")
     mine, theirs = race(benchmark, ours(path), python("peer.py", f"import pandas\npath = {path!r}\n{call}"))
     note(benchmark, ours=mine.seconds, pandas=theirs.seconds, times_pandas=mine.seconds / theirs.seconds)
-    assert mine.seconds / theirs.seconds < 4
+    assert mine.seconds / theirs.seconds <= 2
 
 
 def test_reading_ten_times_the_rows(benchmark):

@@ -1,5 +1,7 @@
 """The rows that a board's models were trained and tested on."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from foldgap.analysis.model import Extent
@@ -16,4 +18,15 @@ def extent_of(predictions: Predictions, table: Table, validator: Spec) -> Extent
         times, starts = table.side["time"][predictions.origin], np.cumsum(predictions.size) - predictions.size
         ends = (reduce.reduceat(times, starts).tolist() for reduce in (np.minimum, np.maximum))
         periods = tuple(sorted(set(zip(*ends, strict=True))))
-    return Extent(np.bincount(tested, minlength=len(table.classes)), predictions.train_counts, periods)
+    needs = validator.traits.needs
+    withheld = np.fromiter(_withheld(predictions, table, needs) if needs else (), np.intp)
+    return Extent(np.bincount(tested, minlength=len(table.classes)), predictions.train_counts, periods, withheld)
+
+
+def _withheld(predictions: Predictions, table: Table, needs: str) -> Iterator[int]:
+    for rows in np.split(predictions.origin, np.cumsum(predictions.size)[:-1]):
+        could_train = np.ones(len(table), dtype=bool) if needs == "external" else ~table.external
+        could_train[rows] = False
+        if needs == "time":
+            could_train &= table.side["time"] < table.side["time"][rows].min()
+        yield int(np.isin(table.groups[could_train], table.groups[rows]).sum())

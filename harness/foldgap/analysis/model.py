@@ -41,6 +41,8 @@ class Extent:
     """Fits by classes: the training rows, before any chain."""
     periods: tuple[tuple[float, float], ...]
     """Where the validator splits by time: the first and last time of each tested period."""
+    withheld: Ints
+    """Where it splits by site, time or file: for each fold, the rows kept from training as a tested patient's."""
 
 
 @dataclass(frozen=True)

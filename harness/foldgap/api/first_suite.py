@@ -16,6 +16,7 @@ from foldgap.component.errors import FoldgapError
 from foldgap.component.toml import toml_value
 from foldgap.plan.audit import audit
 from foldgap.plan.privacy import with_identifiers
+from foldgap.plan.remedies import overruling
 from foldgap.plan.splits import Patients
 from foldgap.registry import Registry
 from foldgap.report.document import printable
@@ -44,6 +45,7 @@ class _Draft:
     def __init__(self, file: Path, entry: dict[str, Any], registry: Registry) -> None:
         self.file, self.entry, self.registry = file, entry, registry
         self.reasons: dict[str, list[str]] = {}
+        self.followed: set[str] = set()
         self.read()
 
     def read(self) -> None:
@@ -54,17 +56,18 @@ class _Draft:
             self._set("positive", unknown.guess, unknown.why)
 
     def settle_columns(self) -> bool:
-        """Follows the audit where it names columns. What it finds in the rows is for the user to decide."""
-        settled = [each for each in self.findings if each.stops and each.columns]
-        for finding in settled:
-            if finding.setting == "id" and "id" not in self.entry:
-                self._set("id", finding.columns[0], f"{finding.evidence}.")
-            else:
-                self._set("drop", [*self.entry.get("drop", ()), *finding.columns], f"{finding.evidence}.")
-        if settled and sum(len(each.columns) for each in settled) == len(self.data.table.columns):
-            reasons = (f"{self.file.name}: {each.evidence}" for each in settled)
+        """Follows the lines that settle the audit's stops. It never overrules one: that is for the user to decide."""
+        stops = [each for each in self.findings if each.stops and each.settings]
+        if {name for each in stops for name in each.columns} == {each.name for each in self.data.table.columns}:
+            reasons = (f"{self.file.name}: {each.evidence}" for each in stops)
             raise FoldgapError(*reasons, f"{self.file.name}: without these columns, no feature is left")
-        return bool(settled)
+        # Two ids that cross would otherwise replace each other for ever.
+        stops = [each for each in stops if each.evidence not in self.followed]
+        for finding in stops:
+            self.followed.add(finding.evidence)
+            for key, value in finding.settings.items():
+                self._set(key, value, f"{finding.evidence}.")
+        return bool(stops)
 
     def leave_out_lone_classes(self) -> bool:
         """A class of one patient cannot be both learnt and tested."""
@@ -72,12 +75,12 @@ class _Draft:
         lone = [table.classes[place] for place in np.flatnonzero((self.patients < 2) & (table.class_counts > 0))]
         if not lone:
             return False
-        if np.count_nonzero(self.patients >= 2) < 2 or "missing" in self.entry:
+        if np.count_nonzero(self.patients >= 2) < 2 or not isinstance(written := self.entry.get("missing", {}), dict):
             reason = f"Too few rows or ids to both learn and test: {', '.join(map(toml_value, lone))}"
             raise FoldgapError(f"{self.file.name}: every class needs at least two patients. {reason}")
         self._set(
             "missing",
-            {self.data.target: lone},
+            {**written, self.data.target: [*written.get(self.data.target, ()), *lone]},
             "Classes of one patient cannot be both learnt and tested. Those rows are left out.",
         )
         return True
@@ -99,10 +102,11 @@ class _Draft:
                 yield "# If one of these is known when the prediction is made, move it to keep = [...]."
             yield _assignment(key, value)
         for finding in self.findings:
-            text = f"{finding.evidence}. {finding.consequence}"
-            yield f"# {'To decide' if finding.stops else 'Note'}: {printable(redacted(text))}"
-            if finding.setting == "accept":
-                yield f"# accept = {toml_value([finding.kind])}"
+            if finding.stops:
+                yield f"# To decide: {printable(redacted(f'{finding.evidence}. {finding.consequence}'))}"
+                yield f"# {overruling(finding, self.data)}"
+            else:
+                yield f"# Note: {printable(redacted(finding.message))}"
         yield from (f"# The audit is incomplete: {printable(gap)}." for gap in self.data.audit_gaps)
         yield ""
         yield from grid[keys:]
@@ -121,11 +125,12 @@ class _Draft:
         for key, reasons in self.reasons.items():
             yield f"{key} = {toml_value(self.entry[key])}"
             yield from (f"  {reason}" for reason in reasons)
-        decided = {self.entry.get("id"), *self.entry.get("drop", ())}
+        decided = {self.data.id_column, *self.entry.get("drop", ())}
         yield from (
             f"Left out {toml_value(name)}: {why}" for name, why in self.data.left_out.items() if name not in decided
         )
         yield from (f"Left out {count:,} rows: {why}" for why, count in self.data.dropped.items())
+        yield from (f"Note: {remark}" for remark in self.data.remarks)
         for finding in self.findings:
             yield f"{'The run will stop, because' if finding.stops else 'Note:'} {finding.message}"
         yield from (f"The audit is incomplete: {gap}." for gap in self.data.audit_gaps)

@@ -76,7 +76,9 @@ def check(suite: SuitePath, plugin: Plugins = None) -> None:
         say(f"  {classes}{positive}")
         say(*(f"  dropped {count:,}: {reason}" for reason, count in data.dropped.items()))
         say(*(f"  left out {name}: {reason}" for name, reason in data.left_out.items()))
-        say(*(f"  {remark}" for remark in (*data.notes, *dataset.remarks)))
+        say(*(f"  {remark}" for remark in (*data.notes, *data.remarks, *dataset.remarks)))
+        if data.audit and not data.is_audited:
+            say("  the audit is switched off")
         say(*(f"  the audit is incomplete: {gap}" for gap in data.audit_gaps))
     say(*(f"{label}: skipped; {how}" for label, how in checked.plan.absent.items()))
     arms = ", ".join(f"{count:,} {arm}" for arm, count in checked.fits.items())

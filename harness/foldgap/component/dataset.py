@@ -50,25 +50,36 @@ class Dataset:
     left_out: Mapping[str, str] = field(default_factory=dict)
     """The columns that are not features, each with its reason."""
     set_aside: Mapping[str, Floats] = field(default_factory=dict)
-    """The cells of the columns that the suite drops, as numbers or codes, so that the audit can see repeated ids."""
+    """The cells of columns that are no features, as numbers or codes, so that the audit can see whose rows they are."""
+    set_aside_texts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For those that hold text, what each code stands for."""
     id_column: str | None = None
     kept: tuple[str, ...] = ()
     """Columns that are features whatever the audit thinks."""
     accepted: tuple[str, ...] = ()
-    """Audit findings about rows that the suite has settled."""
+    """The kinds of findings that the suite runs in spite of."""
     audit: bool = True
     """False for curated data, whose columns' roles are known."""
     notes: tuple[str, ...] = ()
+    """Sentences for the report's section on the data."""
+    remarks: tuple[str, ...] = ()
+    """Sentences that a reader must see, such as a choice between two readings. They go into the findings."""
     spellings: Mapping[str, str] = field(default_factory=dict)
-    """Other spellings that the notes quote, each with its value in the table. Reports withhold both or neither."""
+    """Other spellings that the remarks quote, each with its value in the table. Reports withhold both or neither."""
     blanked: Mapping[str, int] = field(default_factory=dict)
-    """The texts that the suite calls missing, each with how many patients have it. Reports withhold the rare ones."""
+    """The texts that the suite blanks or recodes, each with how many patients have it. Reports withhold rare ones."""
     time_is_date: bool = False
     """The table's "time" counts days since 1970."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """Set by foldgap: every key that the dataset's entry in the suite can have, with its value."""
     identifiers: tuple[Identifier, ...] | None = ()
     """Set by foldgap, from the plugins' answers. None if they could not tell, so that any column may be one."""
     audit_gaps: tuple[str, ...] = ()
     """Set by foldgap: why the audit is incomplete, such as a check that failed."""
+
+    @property
+    def is_audited(self) -> bool:
+        return self.audit if self.settings.get("audit") is None else self.settings["audit"]
 
     @property
     def rows_read(self) -> int:

@@ -1,7 +1,10 @@
 """What an audit check reports."""
 
-from dataclasses import KW_ONLY, dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from foldgap.component.table import Ints
 
 
 @dataclass(frozen=True)
@@ -10,18 +13,20 @@ class Finding:
     """What was seen, with its figures: a clause without a full stop."""
     consequence: str = ""
     remedy: str = ""
-    """If it is left out and `columns` are given, foldgap writes the line to add to the suite."""
+    """Advice that no line of a suite can follow. foldgap adds the lines that settle the finding."""
     _: KW_ONLY
     stops: bool = False
     """Whether it would make the leaderboard wrong. If not, it is only a remark."""
     columns: tuple[str, ...] = ()
-    """The features at fault. The dataset's `drop` or `keep` then settles it."""
-    keep_if: str = "known when the prediction is made"
-    """When keeping them is right."""
-    setting: Literal["id", "accept"] | None = None
-    """The dataset's key that settles it, where that is not `drop`."""
+    """The features at fault. The dataset's `drop` puts it right, and its `keep` overrules it."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """What puts it right in place of `drop`, such as {"id": "patient"}. Lists and tables add to the suite's."""
+    harmless_if: str = ""
+    """When it is right to overrule it, such as "they are different patients"."""
     kind: str = ""
-    """Its name in the dataset's `accept`."""
+    """Its name in the dataset's `accept`; by default, that of the check."""
+    together: Ints | None = field(default=None, compare=False, repr=False)
+    """A number for each row. Rows with equal ones become one patient, unless the suite accepts the finding."""
 
     @property
     def message(self) -> str:

@@ -9,15 +9,17 @@ import numpy as np
 
 from foldgap.component.dataset import Dataset
 from foldgap.component.finding import Finding
+from foldgap.component.table import Ints, numbered_by_appearance
 from foldgap.component.toml import toml_value
+from foldgap.plan.remedies import as_accepted, with_remedies
 from foldgap.registry import Registry
 
 FEWEST_ROWS = 4
 
 
 def audit(dataset: Dataset, registry: Registry) -> tuple[Dataset, list[Finding]]:
-    """The dataset with its `audit_gaps`, and what is wrong with it that its suite has not settled."""
-    if not dataset.audit:
+    """The dataset with the rows that belong together made one patient, and the findings that its suite leaves open."""
+    if not dataset.is_audited:
         return dataset, []
     shown = dataset.internal.read_only()
     if len(shown.table) < FEWEST_ROWS or np.count_nonzero(shown.table.class_counts) < 2:
@@ -28,37 +30,52 @@ def audit(dataset: Dataset, registry: Registry) -> tuple[Dataset, list[Finding]]
     for source, checks in replies:
         gaps += [f"the checks of the plugin {source} failed"] * (checks is None)
         for check in checks or ():
-            what = f"the check {getattr(check, '__name__', type(check).__name__)}"
-            with registry.guard(source, what):
-                findings += list(_findings_of(check, shown, findings))
+            name = getattr(check, "__name__", type(check).__name__)
+            with registry.guard(source, f"the check {name}"):
+                found = list(_findings_of(check, name, shown, dataset, findings))
+                for numbers in (each.together for each in found if each.together is not None):
+                    dataset = _with_patients_joined(dataset, numbers)
+                    shown = dataset.internal.read_only()
+                findings += found
                 continue
-            gaps.append(f"{what} of the plugin {source} failed")
-    # A dataset takes one `drop`, so every message gives the same complete line.
-    to_drop = [name for each in findings if each.stops and each.setting != "id" for name in each.columns]
-    findings = [replace(each, remedy=each.remedy or _remedy(each, dataset, to_drop)) for each in findings]
-    return replace(dataset, audit_gaps=tuple(gaps)), findings
+            gaps.append(f"the check {name} of the plugin {source} failed")
+    return replace(dataset, audit_gaps=tuple(gaps)), with_remedies(findings, dataset)
 
 
-def _findings_of(check: Callable[..., Any], dataset: Dataset, earlier: list[Finding]) -> Iterator[Finding]:
-    more = {"earlier": tuple(earlier)} if "earlier" in signature(check).parameters else {}
-    for finding in check(dataset, **more) or ():
+def _findings_of(
+    check: Callable[..., Any], name: str, shown: Dataset, whole: Dataset, earlier: list[Finding]
+) -> Iterator[Finding]:
+    offered = {"earlier": tuple(earlier), "whole": whole.read_only()}
+    more = {key: value for key, value in offered.items() if key in signature(check).parameters}
+    for finding in check(shown, **more) or ():
         if not (isinstance(finding, Finding) and finding.message):
             raise TypeError(f"it gave a {type(finding).__name__}, not a foldgap.Finding")
-        if isinstance(finding.columns, str) or set(finding.columns) - {each.name for each in dataset.table.columns}:
+        if isinstance(finding.columns, str) or set(finding.columns) - {each.name for each in shown.table.columns}:
             raise ValueError(f"a finding's columns should be a tuple of features, not {toml_value(finding.columns)}")
-        columns = tuple(name for name in finding.columns if name not in dataset.kept)
+        if finding.together is not None and np.shape(finding.together) not in (
+            (len(shown.table),),
+            (len(whole.table),),
+        ):
+            raise ValueError("a finding's together should have one number for each row")
+        columns = tuple(each for each in finding.columns if each not in shown.kept)
         if columns or not finding.columns:
-            yield replace(finding, columns=columns)
+            finding = replace(finding, columns=columns, kind=finding.kind or name)
+            yield from as_accepted(finding) if finding.kind in shown.accepted else [finding]
 
 
-def _remedy(finding: Finding, dataset: Dataset, to_drop: list[str]) -> str:
-    if not finding.columns:
-        return ""
-    keep = f"keep = {toml_value([*dataset.kept, *finding.columns])}"
-    if finding.setting == "id":
-        verb = "Change the dataset's id to" if dataset.id_column else "Add to the dataset"
-        return f"{verb}: id = {toml_value(finding.columns[0])} (or, if {finding.keep_if}, {keep})"
-    drop = toml_value([*dataset.set_aside, *dict.fromkeys(to_drop if finding.stops else finding.columns)])
-    if finding.stops:
-        return f"Add to the dataset: drop = {drop} (or, if {finding.keep_if}, {keep})"
-    return f"If so, add to the dataset: drop = {drop}; if not, {keep}"
+def _with_patients_joined(dataset: Dataset, numbers: Ints) -> Dataset:
+    table = dataset.table
+    rows = len(table)
+    links = numbered_by_appearance(numbers)
+    if len(links) < rows:
+        links, internal = np.arange(rows) + rows, links
+        links[~table.external] = internal
+    if np.bincount(table.groups).max() > 1:
+        from scipy.sparse import coo_array
+        from scipy.sparse.csgraph import connected_components
+
+        # Patients and numbers are the nodes of one graph, and each row links two of them.
+        first_link = int(table.groups.max()) + 1
+        graph = coo_array((np.ones(rows), (table.groups, first_link + links)), shape=(first_link + 2 * rows,) * 2)
+        links = connected_components(graph, directed=False)[1][table.groups]
+    return replace(dataset, table=replace(table, groups=numbered_by_appearance(links))).read_only()

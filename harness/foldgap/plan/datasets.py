@@ -1,6 +1,7 @@
 """Reading a suite's datasets."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from hashlib import sha256
 from typing import TypeVar
 
@@ -41,7 +42,8 @@ def load_dataset(spec: Spec) -> Dataset:
         raise Problem(f"{spec.name} returned a {type(data).__name__}; a dataset returns foldgap.Dataset")
     data = _without_incomplete_rows(data, spec.options.get("drop_missing", False))
     _require_usable(data)
-    return data.read_only()
+    accepted = (*data.accepted, *(spec.options.get("accept") or ()))
+    return replace(data, settings={**spec.parameters, **spec.options}, accepted=accepted).read_only()
 
 
 def load_and_audit(spec: Spec, registry: Registry) -> Loaded:

@@ -15,6 +15,7 @@ SKETCH_DIMENSIONS = 6
 ANCHORS = 32
 """How many of a point's nearest rows are tried as one end of its segment."""
 TRIAL_POINTS = 256
+SET_SIZE = 16
 
 
 def find_segments(points: Floats, ends: Floats) -> Ints:
@@ -50,10 +51,23 @@ def nearest_rows(points: Floats, rows: Floats, count: int) -> Ints:
         if count == 1:
             nearest[block, 0] = distances.argmin(axis=1)
         else:
-            chosen = distances.argpartition(count - 1, axis=1)[:, :count]
-            order = np.take_along_axis(distances, chosen, axis=1).argsort(axis=1)
-            nearest[block] = np.take_along_axis(chosen, order, axis=1)
+            nearest[block] = _least(distances, count)
     return nearest
+
+
+def _least(distances: Floats, count: int) -> Ints:
+    """The places of each row's `count` least values, least first."""
+    rows, width = distances.shape
+    places = np.broadcast_to(np.arange(width), distances.shape)
+    if (sets := width // SET_SIZE) > 8 * count:
+        # They all lie in the `count` sets with the least minima, and a minimum costs far less than a partition.
+        minima = distances[:, : sets * SET_SIZE].reshape(rows, SET_SIZE, sets).min(axis=1)
+        members = minima.argpartition(count - 1, axis=1)[:, :count, None] + sets * np.arange(SET_SIZE)
+        places = np.column_stack([members.reshape(rows, -1), places[:, sets * SET_SIZE :]])
+        distances = np.take_along_axis(distances, places, axis=1)
+    chosen = distances.argpartition(count - 1, axis=1)[:, :count]
+    order = np.take_along_axis(distances, chosen, axis=1).argsort(axis=1)
+    return np.take_along_axis(places, np.take_along_axis(chosen, order, axis=1), axis=1)
 
 
 def most_opposite(offsets: Floats) -> Ints:

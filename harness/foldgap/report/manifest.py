@@ -34,12 +34,13 @@ def manifest(analysis: Analysis) -> str:
 
 
 def _suite(plan: Plan) -> dict[str, Any]:
-    """As it is written, except that `missing` is redacted: it may list the values of single patients."""
+    """As it is written, except that `missing` and `recode` are redacted: they may hold single patients' values."""
     document = as_data(plan.suite.document)
-    if entries := [each for each in document["datasets"] if isinstance(each, dict) and "missing" in each]:
+    entries = [each for each in document["datasets"] if isinstance(each, dict)]
+    if private := [(entry, key) for entry in entries for key in ("missing", "recode") if key in entry]:
         redactor = Redactor(each.data for each in plan.datasets)
-        for entry in entries:
-            entry["missing"] = redactor.message(entry["missing"])
+        for entry, key in private:
+            entry[key] = redactor.message(entry[key])
     return document
 
 

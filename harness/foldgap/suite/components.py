@@ -11,6 +11,7 @@ from foldgap.component.errors import Problem, one_line, suggest
 from foldgap.component.spec import Spec
 from foldgap.isolation.imports import as_plugin
 from foldgap.registry import Entry, Registry
+from foldgap.suite.globs import matching_files
 from foldgap.suite.parameters import REQUIRED, MissingFile, Parameter, located, parameters_of, shown
 from foldgap.suite.sweeps import combinations, expand, require_few_enough, swept_label
 
@@ -52,11 +53,21 @@ class ComponentParser:
                 raise Problem(f"{table['use']} needs an extra: pip install {' '.join(map(requirement, extras))}")
             found: list[Spec] = []
             for fixed, swept in expand(table):
-                with as_plugin(entry.source):  # Its annotations and its `from_suite` are its code too.
-                    found += self._specs_of(entry, fixed, swept, place, depth)
+                for each, where in self._for_each_file(kind, fixed, place):
+                    with as_plugin(entry.source):  # Its annotations and its `from_suite` are its code too.
+                        found += self._specs_of(entry, each, swept, where, depth)
                 require_few_enough(len(found))
             return found
         return []
+
+    def _for_each_file(self, kind: Kind, table: Mapping[str, Any], place: str) -> list[tuple[Mapping[str, Any], str]]:
+        """A dataset whose `path` is a glob stands for one entry for each file, which messages then name."""
+        files = matching_files(table.get("path"), self.base) if kind == "dataset" else {}
+        prefix = f"{table['label']} " if "label" in table else ""
+        entries = [
+            ({**table, "path": file, "label": prefix + name}, f"{place}({name})") for name, file in files.items()
+        ]
+        return [*entries] or [(table, place)]
 
     def _specs_of(
         self, entry: Entry, table: Mapping[str, Any], swept: Mapping[str, Any], place: str, depth: int

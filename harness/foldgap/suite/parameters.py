@@ -133,8 +133,7 @@ class MissingFile(Problem):
     """A path that names no file: an error, unless its dataset is optional."""
 
 
-def located(written: str | os.PathLike[str], base: Path) -> Path:
-    """The file that a suite names, relative to the suite's folder or else in the data folder."""
+def as_path(written: str | os.PathLike[str]) -> Path:
     text = os.fspath(written)
     if any(character < " " for character in text):
         raise Problem(
@@ -142,13 +141,18 @@ def located(written: str | os.PathLike[str], base: Path) -> Path:
             "write the path with / or in 'single quotes'"
         )
     # Windows' separator names the same file everywhere, so that a suite can be shared.
-    path = base / os.path.expanduser(text.replace("\\", "/"))  # noqa: PTH111 - Path.expanduser raises on "~x"
+    return Path(os.path.expanduser(text.replace("\\", "/")))  # noqa: PTH111 - Path.expanduser raises on "~x"
+
+
+def located(written: str | os.PathLike[str], base: Path) -> Path:
+    """The file that a suite names, relative to the suite's folder or else in the data folder."""
+    path = base / as_path(written)
     try:
         if found := path if path.exists() else find_in_data_folder(path.name):
             return found
         nearby = [each.name for each in sorted(path.parent.glob("*")) if each.is_file()]
     except OSError as error:
-        raise Problem(f"cannot open {shown(text)}: {error.strerror}") from None
+        raise Problem(f"cannot open {shown(written)}: {error.strerror}") from None
     advice = suggest(path.name, nearby)
     remedy = (
         advice if advice.endswith("?") else "put it there, or correct the path, which is relative to the suite file"
@@ -171,6 +175,8 @@ _SEED = _option(
 OPTIONS: dict[Kind, tuple[Parameter, ...]] = {
     "dataset": (
         _option("drop_missing", bool | list[str], False, "Drop rows that lack any value, or one of these columns'."),
+        _option("audit", bool | None, None, "False runs it as it is, copies included. Built-in data are not audited."),
+        _option("accept", list[str] | None, None, "Kinds of the audit's findings to run in spite of."),
         _option("optional", bool, False, "If its file is absent, run the rest, and call its claims not checkable."),
         _option("obtain", str, "", "How to get the file: shown when it is absent."),
     ),

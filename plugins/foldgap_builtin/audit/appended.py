@@ -40,4 +40,5 @@ def appended_rows(table: Table) -> list[Finding]:
     records = sum(np.count_nonzero(((originals == end).sum(axis=0) == 1) & ~table.nominal) for end in (least, most))
     if records * math.log1p(added / len(originals)) >= SURPRISE:
         return [oversampled(evidence)]
-    return [Finding(f"the file may be oversampled: {evidence}", "If so, every score is inflated.", kind="oversampled")]
+    evidence, consequence = f"the file may be oversampled: {evidence}", "If so, every score is inflated."
+    return [Finding(evidence, consequence, harmless_if="they are real patients", kind="oversampled")]

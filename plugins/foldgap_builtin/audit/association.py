@@ -24,6 +24,12 @@ def distinct_values(X: Floats) -> Ints:
     return (np.diff(np.sort(X, axis=0), axis=0) > 0).sum(axis=0) + 1
 
 
+def ranks(values: Floats) -> Floats:
+    """From 1. Equal values share the mean of theirs."""
+    _, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts - 1) / 2)[codes]
+
+
 def rank_lean(values: Floats, in_class: Floats | Ints) -> tuple[float, float]:
     """The chance that a row of the class has a higher value than another row (the AUC), and its z-score."""
     known = ~np.isnan(values)
@@ -31,10 +37,9 @@ def rank_lean(values: Floats, in_class: Floats | Ints) -> tuple[float, float]:
     size, others = int(inside.sum()), int((~inside).sum())
     if not (size and others):
         return 0.5, 0.0
-    _, codes, counts = np.unique(values[known], return_inverse=True, return_counts=True)
-    ranks = (np.cumsum(counts) - (counts - 1) / 2)[codes]
-    auc = float(ranks[inside].mean() - ranks[~inside].mean()) / len(ranks) + 0.5
-    spread = float(ranks.std()) / math.sqrt(size * others * (len(ranks) - 1))
+    places = ranks(values[known])
+    auc = float(places[inside].mean() - places[~inside].mean()) / len(places) + 0.5
+    spread = float(places.std()) / math.sqrt(size * others * (len(places) - 1))
     return auc, (auc - 0.5) / spread if spread else 0.0
 
 

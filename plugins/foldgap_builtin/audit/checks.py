@@ -3,17 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from foldgap import Dataset, Finding, Table, toml_value
+from foldgap import Dataset, Finding, Table
 from foldgap_builtin.audit.appended import appended_rows
 from foldgap_builtin.audit.association import sample_of
-from foldgap_builtin.audit.copies import copied_rows
+from foldgap_builtin.audit.carriers import carrying_columns
+from foldgap_builtin.audit.codes import missing_codes
+from foldgap_builtin.audit.cohorts import clashing_ids, unseen_values
+from foldgap_builtin.audit.copies import copied_rows, external_copies, oversampled_by_copies
+from foldgap_builtin.audit.fillings import filled_by_class
 from foldgap_builtin.audit.follow_up import follow_up_columns
 from foldgap_builtin.audit.giveaways import giveaway_columns
-from foldgap_builtin.audit.ids import dropped_ids, id_columns
+from foldgap_builtin.audit.hidden_ids import hidden_ids
+from foldgap_builtin.audit.ids import id_columns
 from foldgap_builtin.audit.neighbours import made_rows
 from foldgap_builtin.audit.precision import overprecise_rows
+from foldgap_builtin.audit.repeats import copy_numbers
 
 SAMPLE_ROWS = 20_000
+
+
+def ids(dataset: Dataset, whole: Dataset) -> list[Finding]:
+    found = id_columns(dataset)
+    return [*found, *([] if _asks_for_id(found) else hidden_ids(dataset)), *clashing_ids(whole)]
 
 
 def follow_up(dataset: Dataset, earlier: Sequence[Finding]) -> list[Finding]:
@@ -25,20 +36,38 @@ def giveaways(dataset: Dataset, earlier: Sequence[Finding]) -> list[Finding]:
 
 
 def related_rows(dataset: Dataset, earlier: Sequence[Finding]) -> list[Finding]:
-    if any(finding.setting == "id" and finding.kind == "repeated_ids" for finding in earlier):
+    if _asks_for_id(earlier):
         return []  # Until the suite names that id, one patient's visits would be taken for copies.
     # Ids and leaking columns are often added last, and would hide what was done to the rows before.
-    table = _without_flagged(dataset, earlier, len(dataset.table)).table
-    return [_with_remedy(each, dataset) for each in dropped_ids(dataset) + _clearest_sign(table)]
+    table = _without_flagged(dataset, earlier).table
+    if (numbers := copy_numbers(table)) is None:
+        return _clearest_sign(table)
+    return [*(oversampled_by_copies(table, numbers) or _clearest_sign(table)), copied_rows(table, numbers)]
 
 
-CHECKS = (id_columns, follow_up, giveaways, related_rows)
+def gaps(dataset: Dataset, earlier: Sequence[Finding], whole: Dataset) -> list[Finding]:
+    filled = filled_by_class(_without_flagged(dataset, earlier, SAMPLE_ROWS))
+    return [*missing_codes(whole, _flagged(earlier)), *filled]
+
+
+def test_file(dataset: Dataset, earlier: Sequence[Finding], whole: Dataset) -> list[Finding]:
+    if whole.table.external.any():
+        table, are_one_patient = _without_flagged(whole, earlier).table, "copies" not in whole.accepted
+        return [*external_copies(table, are_one_patient=are_one_patient), *unseen_values(whole, _flagged(earlier))]
+    return []
+
+
+def carriers(dataset: Dataset, earlier: Sequence[Finding]) -> list[Finding]:
+    return carrying_columns(_without_flagged(dataset, earlier, SAMPLE_ROWS))
+
+
+CHECKS = (ids, follow_up, giveaways, related_rows, gaps, test_file, carriers)
 
 
 def _clearest_sign(table: Table) -> list[Finding]:
     """One finding at most, as several rules often see the same rows."""
     remarks: list[Finding] = []
-    for rule in (copied_rows, made_rows, overprecise_rows, appended_rows):
+    for rule in (made_rows, overprecise_rows, appended_rows):
         for finding in rule(table):
             if finding.stops:
                 return [finding]
@@ -46,23 +75,16 @@ def _clearest_sign(table: Table) -> list[Finding]:
     return remarks[:1]
 
 
-def _without_flagged(dataset: Dataset, findings: Sequence[Finding], most_rows: int) -> Dataset:
-    table = sample_of(dataset.table, most_rows)
-    flagged = {name for finding in findings if finding.stops for name in finding.columns}
+def _asks_for_id(findings: Sequence[Finding]) -> bool:
+    return any(finding.stops and finding.kind == "repeated_ids" for finding in findings)
+
+
+def _flagged(findings: Sequence[Finding]) -> set[str]:
+    return {name for finding in findings if finding.stops for name in finding.columns}
+
+
+def _without_flagged(dataset: Dataset, findings: Sequence[Finding], most_rows: int | None = None) -> Dataset:
+    table = sample_of(dataset.table, most_rows or len(dataset.table))
+    flagged = _flagged(findings)
     rest = [place for place, column in enumerate(table.columns) if column.name not in flagged]
     return replace(dataset, table=table.select(rest) if flagged else table)
-
-
-def _with_remedy(finding: Finding, dataset: Dataset) -> Finding:
-    if finding.kind in dataset.accepted:
-        return replace(finding, stops=False, setting=None, remedy="The suite accepts this.")
-    if finding.remedy:
-        return finding
-    if finding.setting != "accept":
-        drop, keep = toml_value([*dataset.set_aside]), toml_value([*dataset.kept])
-        return replace(finding, remedy=f"If so, add to the dataset: drop = {drop}; if not, keep = {keep}")
-    cure = "Use the file as it was before, and resample in a preprocessor chain"
-    if finding.kind == "repeated_ids":
-        cure = "Name the patients' column with `id`"
-    accept = toml_value([*dataset.accepted, finding.kind])
-    return replace(finding, remedy=f"{cure}; or, to run on it as it is, add accept = {accept}")

@@ -1,135 +1,72 @@
-"""Rows that were copied, as random oversampling does, told apart from rows that repeat by nature.
-
-Nature repeats the ordinary rows: those whose every value is common. A sampler copies the unusual ones just as often.
-"""
-
-from typing import NamedTuple
+"""What copied rows mean: one patient, a file that was oversampled, or a test file that is not external."""
 
 import numpy as np
 
-from foldgap import Finding, Floats, Ints, Table, toml_value
-from foldgap_builtin.audit.association import binomial_surprise, distinct_values
-from foldgap_builtin.audit.consequences import oversampled
+from foldgap import Finding, Ints, Table, toml_value
+from foldgap_builtin.audit.consequences import MANY_SHARED, SMALL_CLASS, oversampled
+from foldgap_builtin.audit.repeats import copy_numbers
 
-UNLIKELY = 0.1
-"""A row is unusual only if independent columns would give its class fewer rows like it than this."""
-LEAST_SHARE = 0.08
-CONCENTRATION = 4
-OVERSHOOT = 1.5
-"""A class that is this much larger than the untouched one was not raised to match it."""
-EVERYWHERE = 0.25
-SURPRISE = 9.0
-MOST_ROWS = 5000
-MOST_COLUMNS = 64
+DOUBLED, RAISED = 1.95, 1.2
+"""By how much copies must have enlarged a class: while the largest was left alone, and to make the two equal."""
+FEWEST_COPIES = 10
+OTHER_RATIO = 0.03
+_RECOGNISED = "A learner would recognise a row whose copy it was trained on."
 
 
-class _Copies(NamedTuple):
-    label: int
-    rows: int
-    distinct: int
-    unusual: int
-    unusual_copied: int
-    share_of_all: float
-
-    @property
-    def share(self) -> float:
-        return self.unusual_copied / max(1, self.unusual)
-
-    @property
-    def is_indifferent(self) -> bool:
-        """Whether unusual rows have copies about as often as the others."""
-        return self.share >= 0.6 * self.share_of_all
+def copied_rows(table: Table, numbers: Ints) -> Finding:
+    distinct = np.unique(numbers, return_index=True)[1]
+    extra = len(table) - len(distinct)
+    is_or_are = "is a copy" if extra == 1 else "are copies"
+    evidence = f"{extra:,} of {len(table):,} rows {is_or_are} of another, too unusual to coincide"
+    shares = table.class_counts / len(table)
+    without = np.bincount(table.y[distinct], minlength=len(shares)) / len(distinct)
+    if (shares - without)[label := int((shares - without).argmax())] >= OTHER_RATIO:
+        name = toml_value(table.classes[label])
+        evidence += f", and they raise the share of {name} from {without[label]:.0%} to {shares[label]:.0%}"
+    return _as_one_patient(evidence, numbers)
 
 
-def copied_rows(table: Table) -> list[Finding]:
-    if not table.columns:
-        return []
-    keys = _row_keys(table.X, table.y)
-    if np.diff(np.sort(keys)).all():
-        return []
+def oversampled_by_copies(table: Table, numbers: Ints) -> list[Finding]:
+    """A sampler raises a small class, and leaves a large one alone."""
+    classes = len(table.classes)
     # Copies within one patient stay on one side of every split, so they count once.
-    once = _distinct(keys + table.groups.astype(np.uint64))[0]
-    firsts, counts = _distinct(keys[once])
-    rows = once[firsts]
-    labels = table.y[rows]
-    is_fine = _has_fine_measurements(table.X[rows[:MOST_ROWS]])
-    classes = [_count(table, rows[labels == label], counts[labels == label], is_fine) for label in np.unique(labels)]
+    once = np.unique(numbers.astype(np.int64) * (table.groups.max() + 1) + table.groups, return_index=True)[1]
+    kinds, sizes = np.unique(numbers[once].astype(np.int64) * classes + table.y[once], return_counts=True)
+    distinct, rows = (np.bincount(kinds % classes, each, classes).astype(np.int64) for each in (None, sizes))
+    largest, growth = int(distinct.argmax()), rows / np.maximum(distinct, 1)
+    is_equal = table.class_counts == table.class_counts[largest]
+    is_raised = np.where(is_equal, growth >= RAISED * growth[largest], (growth >= DOUBLED) & (growth[largest] < RAISED))
+    is_raised &= (rows - distinct >= FEWEST_COPIES) & (rows >= SMALL_CLASS * rows[largest])
+    if not is_raised.any():
+        return []
 
-    # A sampler leaves a large class alone, so that class shows how often unusual rows repeat by nature.
-    most_distinct = max(each.distinct for each in classes)
-    large = [each for each in classes if each.distinct >= 0.8 * most_distinct]
-    untouched = sorted(large, key=lambda each: each.share)[(len(large) - 1) // 2]
-    natural = (untouched.unusual_copied + 0.5) / (untouched.unusual + 1)
-    raised = [
-        each
-        for each in classes
-        if each.is_indifferent
-        and each.share >= max(LEAST_SHARE, CONCENTRATION * natural)
-        and binomial_surprise(each.unusual_copied, each.unusual, natural) >= SURPRISE + np.log(len(classes))
-        and (is_fine or each.rows <= OVERSHOOT * untouched.rows)
-    ]
-    if raised:
-        most = max(raised, key=lambda each: each.rows - each.distinct)
-        evidence = f"{_tally(most, table)} are copies, and {most.share:.0%} of its unusual rows have one"
-        return [
-            oversampled(f"{evidence}, against {untouched.share:.0%} in {toml_value(table.classes[untouched.label])}")
-        ]
-    if untouched.is_indifferent and untouched.share >= EVERYWHERE and untouched.unusual_copied >= 10:
-        evidence = f"{len(once) - len(rows):,} of {len(table):,} rows are copies of another, in all classes alike"
-        if is_fine:
-            return [oversampled(evidence)]
-        return [Finding(evidence, "If they are not different patients, every score is inflated.", kind="oversampled")]
-    return []
+    def tally(label: int) -> str:
+        return f"{rows[label] - distinct[label]:,} of {rows[label]:,} rows of {toml_value(table.classes[label])}"
+
+    return [oversampled(f"{tally(int((is_raised * (rows - distinct)).argmax()))} are copies, against {tally(largest)}")]
 
 
-def _row_keys(X: Floats, y: Ints) -> Ints:
-    """A 64-bit hash of each row and its class."""
-    factors = np.random.default_rng(0).integers(0, 1 << 63, X.shape[1] + 1, dtype=np.uint64) * 2 + 1
-    keys = (y.astype(np.uint64) + 1) * factors[-1]
-    step = max(1, 100_000 // X.shape[1])
-    for start in range(0, len(X), step):
-        bits = (X[start : start + step] + 0.0).view(np.uint64)
-        # Whole numbers differ only in their top bits, which a product would push out.
-        bits ^= bits >> np.uint64(32)
-        bits *= factors[:-1]
-        bits ^= bits >> np.uint64(29)
-        keys[start : start + step] += bits.sum(axis=1)
-    return keys
+def external_copies(table: Table, *, are_one_patient: bool) -> list[Finding]:
+    """Only copies that involve the test file count here, so that it changes no other validator's splits."""
+    if (numbers := copy_numbers(table)) is None:
+        return []
+    external = table.external
+    numbers = np.where(np.isin(numbers, numbers[external]), numbers, np.arange(len(table)))
+    tested, trained = int(external.sum()), numbers[~external]
+    seen = int(np.isin(numbers[external], trained).sum())
+    inside = tested - seen - len(np.setdiff1d(numbers[external], trained))
+    counts = ((seen, "a training row"), (inside, "another test row"))
+    if not (told := [f"{count:,} copy {what}" for count, what in counts if count]):
+        return []
+    evidence = f"of the test file's {tested:,} rows, {' and '.join(told)}"
+    findings = [_as_one_patient(evidence, numbers)]
+    if are_one_patient and seen >= MANY_SHARED * tested:
+        consequence = "That file is then no external cohort."
+        remedy = "Use a file of other patients."
+        harmless_if = "those rows should only be left out of training"
+        findings.append(Finding(evidence, consequence, remedy, stops=True, harmless_if=harmless_if, kind="overlap"))
+    return findings
 
 
-def _distinct(keys: Ints) -> tuple[Ints, Ints]:
-    """One row for each key, and how many rows have it."""
-    order = keys.argsort()
-    starts = np.flatnonzero(np.append(True, np.diff(keys[order]) != 0))
-    return order[starts], np.diff(starts, append=len(keys))
-
-
-def _count(table: Table, rows: Ints, counts: Ints, is_fine: bool) -> _Copies:
-    """`rows` are one class's distinct rows, in the order of their hashes, so the first are a fair sample."""
-    cells = table.X[rows[:MOST_ROWS], :: -(-len(table.columns) // MOST_COLUMNS)]
-    likelihood = np.zeros(len(cells))
-    for values in cells.T:
-        _, codes, frequencies = np.unique(values, return_inverse=True, return_counts=True)
-        likelihood += np.log(frequencies / len(cells))[codes]
-    unusual = likelihood <= np.log(UNLIKELY / len(rows))
-    if not is_fine:
-        # Coarse columns that go together make every row look less likely than it is.
-        unusual &= likelihood <= np.median(likelihood)
-    copied = unusual & (counts[:MOST_ROWS] > 1)
-    return _Copies(
-        int(table.y[rows[0]]),
-        int(counts.sum()),
-        len(rows),
-        int(unusual.sum()),
-        int(copied.sum()),
-        float(np.mean(counts > 1)),
-    )
-
-
-def _has_fine_measurements(distinct_rows: Floats) -> bool:
-    """Whether some column is so finely measured that two patients would hardly ever agree in it."""
-    return bool(distinct_values(distinct_rows).max() >= max(20, 0.5 * len(distinct_rows)))
-
-
-def _tally(copies: _Copies, table: Table) -> str:
-    return f"{copies.rows - copies.distinct:,} of {copies.rows:,} rows of {toml_value(table.classes[copies.label])}"
+def _as_one_patient(evidence: str, numbers: Ints) -> Finding:
+    return Finding(evidence, _RECOGNISED, harmless_if="they are different patients", kind="copies", together=numbers)

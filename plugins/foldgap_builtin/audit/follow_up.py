@@ -18,6 +18,8 @@ SIGNIFICANT = 3.0
 """A z-score: chance exceeds it about once in 400."""
 HINT = 1.5
 SMALL_FILE = 200
+DIFFERS, DIFFERS_CLEARLY = 0.6, 0.65
+"""The AUC that a column which is called just a time must have alone: beside an event, and beside another outcome."""
 MUCH_SHORTER = 0.3
 """The AUC below which a time is taken for follow-up although its name says what else it measures."""
 FEWEST_TIMES = 10
@@ -34,7 +36,7 @@ def follow_up_columns(dataset: Dataset) -> list[Finding]:
     cohort = _Cohort(sample_of(dataset.table, rows), dataset.target)
     columns = cohort.table.columns
     reasons = {place: reason for place in range(len(columns)) if (reason := cohort.own_sign(place))}
-    for place, reason in cohort.paired_times(set(reasons)):
+    for place, reason in cohort.paired_times(set(reasons)) if cohort.is_about_events else ():
         reasons.setdefault(place, reason)
     if cohort.is_about_events or reasons or any(names_event(words_of(name)) for name in dataset.left_out):
         for place, reason in cohort.bare_states():
@@ -110,6 +112,8 @@ class _Cohort:
         """A name that says what else the time measures, as "time in hospital" does, needs stronger evidence."""
         words = self.words[place]
         auc, z = self._lean(place)
+        if _PLAIN_TIME.all_of(words) and max(auc, 1 - auc) < (DIFFERS if self.is_about_events else DIFFERS_CLEARLY):
+            return None
         if _PLAIN_TIME.all_of(words) and not terms.TIME.any_in(words):
             # "Years" may be an age, and "duration" that of a loan; but those are greater where the outcome is bad.
             is_shorter = z <= (-HINT if self.is_about_events else -SIGNIFICANT)
@@ -160,6 +164,8 @@ class _Cohort:
             return "is named like something that happens later", "It may not be known when the prediction is made."
         if not (self.is_about_events and _speaks_of_time(words)) or terms.NOT_A_WAIT.any_in(words):
             return None
+        if self.is_surely_event and terms.TIME.any_in(words) and _PLAIN_TIME.all_of(words) and self._is_duration(place):
+            return "is a time beside an event, though it hardly differs by class", "It may be time under follow-up."
         if self.table.columns[place].nominal or self._lean(place)[1] > -SIGNIFICANT:
             return None
         if self._is_duration(place):

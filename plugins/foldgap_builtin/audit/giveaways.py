@@ -13,7 +13,7 @@ from foldgap_builtin.audit.association import (
     threshold_accuracy,
 )
 
-DECISIVE, DECISIVE_ALONE, SUSPECT, NOTABLE = 0.98, 0.97, 0.95, 0.90
+DECISIVE, DECISIVE_ALONE, SUSPECT = 0.98, 0.97, 0.95
 ALONE = 3
 """A column stands alone if the next best makes this many times its errors. An honest predictor is rarely
 far ahead of all others."""
@@ -38,7 +38,7 @@ def giveaway_columns(dataset: Dataset) -> list[Finding]:
     ranking = np.argsort(-accuracies, kind="stable")
 
     findings = []
-    for place in ranking[accuracies[ranking] >= NOTABLE]:
+    for place in ranking[accuracies[ranking] >= SUSPECT]:
         column, accuracy = table.columns[place], accuracies[place]
         is_gaps = by_gaps[place] > by_value[place]
         labels = table.y if is_gaps else table.y[~np.isnan(table.X[:, place])]
@@ -52,7 +52,7 @@ def giveaway_columns(dataset: Dataset) -> list[Finding]:
             # Among more measurements than patients, a few honest ones often separate the classes.
             is_decisive = accuracy >= DECISIVE and len(dataset.table) > width
             stops = len(table) >= SMALL_FILE and (is_decisive or (accuracy >= DECISIVE_ALONE and is_alone))
-        if stops or is_alone or accuracy >= DECISIVE:
+        if stops or accuracy >= DECISIVE:
             subject = f"whether {toml_value(column.name)} is missing" if is_gaps else f"{toml_value(column.name)} alone"
             evidence = f"{subject} predicts {toml_value(dataset.target)} with {accuracy:.1%} balanced accuracy"
             consequence = (

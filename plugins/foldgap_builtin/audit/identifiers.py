@@ -20,7 +20,8 @@ def identifiers(dataset: Dataset) -> Iterator[Identifier]:
         from foldgap_builtin.audit.ids import id_columns
 
         for finding in id_columns(replace(dataset, kept=())):
-            yield Identifier(finding.columns[0], "patient" if finding.kind == "repeated_ids" else "id")
+            is_patient = finding.kind == "repeated_ids" and finding.settings["id"] == finding.columns[0]
+            yield Identifier(finding.columns[0], "patient" if is_patient else "id")
     # With many visits, names repeat as categories do, so only the title shows them: "surname", but not "drug name".
     for column in dataset.table.columns:
         if column.nominal and _NAME.any_in(words := words_of(column.name)) and _WHOSE.all_of(words):

@@ -1,29 +1,27 @@
 """Columns that name a row or a patient, and ids that repeat."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from foldgap import Column, Dataset, Finding, Floats, Ints, toml_value
 from foldgap_builtin.audit.association import cross_table, dependence, rank_lean
 from foldgap_builtin.audit.consequences import SAME_PATIENT
-from foldgap_builtin.audit.vocabulary import FILLER, ID, NUMBER, PERSON, PERSON_ID, RECORD, Terms, words_of
+from foldgap_builtin.audit.hidden_ids import MOST_ROWS_OF_A_PATIENT, as_id, patient_part, rows_apart
+from foldgap_builtin.audit.vocabulary import ID, PERSON_ID, RECORD, names_id, names_patient, words_of
 
 FEWEST_VALUES = 20
 """With fewer, only a name can show that a column is an id."""
 MANY_VALUES = 1000
-MOST_ROWS_OF_A_PATIENT = 50
-MANY_REPEATS = 0.2
-"""The share of rows that share a dropped id, above which the run stops."""
 SIGNIFICANT = 4.0
 _HEAD = 2000
 _GENE = re.compile(r"P?ID\d")
-_ID_WORDS = Terms(PERSON.pattern, RECORD.pattern, NUMBER.pattern, ID.pattern, FILLER.pattern)
 
 
 class _Id(NamedTuple):
     name: str
+    texts: tuple[str, ...] | None
     sign: str
     """What shows that it is an id."""
     values: Floats
@@ -41,30 +39,16 @@ def id_columns(dataset: Dataset) -> list[Finding]:
     ]
     ids = [each for each in found if each]
     # Prefer the id with the fewest values, which keeps the most rows together; then one named after the patient.
-    patients = [each for each in ids if each.is_patient and _rows_apart(each.values, table.groups)]
+    patients = [each for each in ids if each.is_patient and rows_apart(each.values, table.groups)]
+    for each in [] if patients else ids:
+        if each.texts and (part := patient_part(each.texts, each.values, table)):
+            others = (_finding(other, dataset, as_patient=False) for other in ids if other is not each)
+            return [part.finding(each.name, dataset, (each.name,)), *others]
     if not patients and dataset.id_column is None:
         # A row without an id is left out, which is too high a price for an id that groups nothing.
-        patients = [each for each in ids if _names_patient(words_of(each.name)) and not np.isnan(each.values).any()]
+        patients = [each for each in ids if names_patient(words_of(each.name)) and not np.isnan(each.values).any()]
     chosen = min(patients, key=lambda each: (each.distinct, not PERSON_ID.any_in(words_of(each.name))), default=None)
-    return [_finding(each, "id" if each is chosen else None, dataset) for each in ids]
-
-
-def dropped_ids(dataset: Dataset) -> list[Finding]:
-    """Dropping an id that repeats hides the repeats, and leaves the leak."""
-    table = dataset.table
-    for name, values in dataset.set_aside.items():
-        words = words_of(name)
-        if not (_names_patient(words) and len(np.unique(values)) >= FEWEST_VALUES // 2):
-            continue
-        if shared := _rows_apart(values, table.groups):
-            evidence = f"{shared:,} of {len(table):,} rows share their {toml_value(name)}, which the suite drops"
-            remedy = (
-                f"Take it out of drop, and write id = {toml_value(name)}; or, if the rows are unrelated, "
-                f"add accept = {toml_value([*dataset.accepted, 'repeated_ids'])}"
-            )
-            stops = shared >= MANY_REPEATS * len(table)
-            return [Finding(evidence, SAME_PATIENT, remedy, stops=stops, kind="repeated_ids", setting="accept")]
-    return []
+    return [_finding(each, dataset, as_patient=each is chosen) for each in ids]
 
 
 def _candidates(dataset: Dataset) -> Ints:
@@ -75,16 +59,8 @@ def _candidates(dataset: Dataset) -> Ints:
     is_even = (steps[0] != 0) & np.isclose(steps, steps[0], rtol=1e-3, atol=0).all(axis=0)
     spans = np.fmax.reduce(dataset.table.X, axis=0) - np.fmin.reduce(dataset.table.X, axis=0)
     has_room = spans + 1 >= max(FEWEST_VALUES, len(dataset.table) / MOST_ROWS_OF_A_PATIENT)
-    is_named = np.array([_names_id(words_of(column.name)) for column in dataset.table.columns], dtype=bool)
+    is_named = np.array([names_id(words_of(column.name)) for column in dataset.table.columns], dtype=bool)
     return np.flatnonzero(is_named | is_even | (is_whole & has_room))
-
-
-def _names_id(words: list[str]) -> bool:
-    return ID.any_in(words) or _ID_WORDS.all_of(words)
-
-
-def _names_patient(words: list[str]) -> bool:
-    return _ID_WORDS.all_of(words) and "of" not in words and (PERSON_ID.any_in(words) or ID.all_of(words))
 
 
 def _as_id(column: Column, values: Floats, y: Ints) -> _Id | None:
@@ -99,10 +75,10 @@ def _as_id(column: Column, values: Floats, y: Ints) -> _Id | None:
     tally = f"{distinct:,} values in {rows:,} rows"
 
     def found(sign: str, *, is_patient: bool) -> _Id:
-        return _Id(column.name, sign, values, distinct, is_patient)
+        return _Id(column.name, column.values, sign, values, distinct, is_patient)
 
-    if _names_id(words) and is_whole and "of" not in words and not _GENE.fullmatch(column.name):
-        if _names_patient(words):
+    if names_id(words) and is_whole and "of" not in words and not _GENE.fullmatch(column.name):
+        if names_patient(words):
             needed = min(FEWEST_VALUES / 2, rows / 2)
         elif ID.any_in(words) or (RECORD.any_in(words) and (len(words) > 1 or column.nominal)):
             needed = max(min(FEWEST_VALUES, 0.9 * rows), rows / 10)
@@ -151,27 +127,22 @@ def _keeps_its_class(cells: Floats, y: Ints) -> bool:
     return bool(strays <= 0.02 * outside_largest_class and dependence(counts) >= SIGNIFICANT)
 
 
-def _rows_apart(values: Floats, groups: Ints) -> int:
-    """How many rows share their value with a row that a split may part them from."""
-    known = ~np.isnan(values)
-    if np.diff(np.sort(values[known])).all():
-        return 0
-    _, first, codes = np.unique(values[known], return_index=True, return_inverse=True)
-    is_split = np.zeros(len(first), dtype=bool)
-    is_split[codes[groups[known] != groups[known][first][codes]]] = True
-    return int(is_split[codes].sum())
-
-
-def _finding(found: _Id, setting: Literal["id"] | None, dataset: Dataset) -> Finding:
+def _finding(found: _Id, dataset: Dataset, *, as_patient: bool) -> Finding:
     table = dataset.table
-    kind, keep_if = "id", "it is a real feature"
+    kind = "id"
     evidence = f"{toml_value(found.name)} {found.sign}"
     consequence = "As a feature, it would let a learner score by where a row stands in the file or the register."
-    if setting == "id" and (shared := _rows_apart(found.values, table.groups)):
+    if as_patient and (shared := rows_apart(found.values, table.groups)):
         kind, consequence = "repeated_ids", SAME_PATIENT
         evidence += f"; {shared:,} rows share theirs with another"
     elif np.count_nonzero(np.diff(table.y)) < np.count_nonzero(table.class_counts):
         evidence += ", and the file is sorted by class"
     return Finding(
-        evidence, consequence, stops=True, columns=(found.name,), keep_if=keep_if, setting=setting, kind=kind
+        evidence,
+        consequence,
+        stops=True,
+        columns=(found.name,),
+        settings=as_id(found.name, dataset) if as_patient else {},
+        harmless_if="it is a real feature",
+        kind=kind,
     )

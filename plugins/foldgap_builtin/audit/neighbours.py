@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from foldgap import Finding, Floats, Ints, Table, lies_between, most_opposite, nearest_rows, toml_value
 from foldgap_builtin.audit.association import binomial_surprise, distinct_values
-from foldgap_builtin.audit.consequences import SAME_PATIENT, oversampled
+from foldgap_builtin.audit.consequences import SAME_PATIENT, SMALL_CLASS, oversampled
 
 FEWEST_COLUMNS = 4
 MOST_COLUMNS = 32
@@ -24,6 +24,8 @@ SAMPLE_ROWS = 5000
 CHANCE = 1e-4
 """A segment counts only if a row in the box around it would fall on it less often than this."""
 LEAST_SHARE = 0.02
+SMALL_CLASS_SHARE = 0.25
+"""For a class that is still small beside the largest, which a sampler would at least have doubled."""
 PLAIN_SHARE = 0.5
 """So many that no other class is needed for comparison, as when all were oversampled."""
 CONCENTRATION = 3
@@ -130,7 +132,8 @@ def _interpolated(space: _Space, probes: list[_Probes]) -> list[Finding]:
 
 def _is_raised(tally: _Tally, tallies: list[_Tally], sizes: Ints) -> bool:
     """A sampler leaves a large class alone, which then shows how often rows line up by nature."""
-    if tally.telling < max(3, LEAST_SHARE * tally.tried):
+    least = SMALL_CLASS_SHARE if sizes[tally.label] < SMALL_CLASS * sizes.max() else LEAST_SHARE
+    if tally.telling < max(3, least * tally.tried):
         return False
     if tally.telling >= max(10, PLAIN_SHARE * tally.tried):
         return True
@@ -184,4 +187,5 @@ def _near_copies(space: _Space, probes: list[_Probes]) -> list[Finding]:
     if tried < 30 or clumped < NEAR_COPY_SHARE * tried:
         return []
     evidence = f"{clumped:,} of {tried:,} rows tried have near-copies, as repeated measurements of one patient do"
-    return [Finding(evidence, SAME_PATIENT, stops=True, kind="repeated_ids", setting="accept")]
+    remedy, harmless_if = "Name the patients' column with id.", "they are different patients"
+    return [Finding(evidence, SAME_PATIENT, remedy, stops=True, harmless_if=harmless_if, kind="repeated_ids")]

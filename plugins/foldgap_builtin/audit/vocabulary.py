@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
@@ -12,7 +13,10 @@ class Terms:
 
     def __init__(self, *lines: str) -> None:
         self.pattern = "|".join(" ".join(lines).replace("*", r"\w*").split())
-        self.has = re.compile(self.pattern).fullmatch
+
+    @cached_property
+    def has(self) -> Callable[[str], object]:
+        return re.compile(self.pattern).fullmatch
 
     def any_in(self, words: Iterable[str]) -> bool:
         return any(map(self.has, words))
@@ -32,7 +36,7 @@ PERSON_ID = Terms("pid mrn ssn usubjid seqn", PERSON.pattern)
 
 TIME = Terms("time zeit tiempo tempo temps")
 UNIT = Terms(
-    "t duration length period interval tenure day days week weeks wks month months mo mos mths year years yr yrs",
+    "t duration stay period interval tenure day days week weeks wks month months mo mos mths year years yr yrs",
     "dauer tage monate jahre dias meses anos jours mois giorni mesi",
 )
 YEARS = Terms("year years yr yrs jahre anos")
@@ -58,6 +62,7 @@ BAD_OUTCOME = Terms(
 NEGATION = Terms("no not non without free never")
 EVENT_FREE = Terms("living alive censor* ned remission none", NEGATION.pattern)
 FILLER = Terms("in of the at total")
+_ID_WORDS = Terms(PERSON.pattern, RECORD.pattern, NUMBER.pattern, ID.pattern, FILLER.pattern)
 
 _FUSED = re.compile(
     f"(?P<head>{PERSON.pattern}|{RECORD.pattern})(?P<tail>id|no|nr|num|number|code)"
@@ -75,6 +80,14 @@ def words_of(name: str) -> list[str]:
         fused = _FUSED.fullmatch(word)
         words += filter(None, fused.groupdict().values()) if fused else [word]
     return words
+
+
+def names_id(words: list[str]) -> bool:
+    return ID.any_in(words) or _ID_WORDS.all_of(words)
+
+
+def names_patient(words: list[str]) -> bool:
+    return _ID_WORDS.all_of(words) and "of" not in words and (PERSON_ID.any_in(words) or ID.all_of(words))
 
 
 def names_event(words: list[str]) -> bool:

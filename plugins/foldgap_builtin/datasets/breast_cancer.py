@@ -75,7 +75,7 @@ def wpbc(
     dataset = _shipped("wpbc")
     if time:
         note = "Time is a feature here. It is part of the outcome, so every score on this dataset is inflated."
-        return replace(dataset, notes=(note,))
+        return replace(dataset, remarks=(note,))
     table = dataset.table.select(range(1, len(dataset.table.columns)))
     return replace(dataset, table=table, left_out={"Time": "part of the outcome"})
 

@@ -73,11 +73,12 @@ def _overview(found: Exploration) -> list[Block]:
     if data.dropped:
         reasons = "; ".join(f"{rows:,} ({why})" for why, rows in data.dropped.items())
         facts.append(f"Of {data.rows_read:,} rows read, these are left out: {reasons}")
-    if data.id_column:
-        facts.append(f'"{data.id_column}" has {counted(len(np.unique(table.groups)), "different id")}')
+    if (patients := len(np.unique(table.groups))) < len(table) or data.id_column:
+        by_id = f', whom "{data.id_column}" names' * bool(data.id_column)
+        facts.append(f"The rows belong to {counted(patients, 'patient')}{by_id}")
     if data.left_out:
         facts.append("Not features: " + listed((f'"{name}" ({why})' for name, why in data.left_out.items()), SHOWN))
-    facts += [*map(portable, data.notes), *filter(None, [data.credit])]
+    facts += [*map(portable, (*data.remarks, *data.notes)), *filter(None, [data.credit])]
     rows: list[list[Text]] = [
         [name + " (positive)" * (label == table.positive), count(size), RATE.number(size / len(table))]
         for label, (name, size) in enumerate(zip(table.classes, table.class_counts.tolist(), strict=True))
@@ -86,10 +87,10 @@ def _overview(found: Exploration) -> list[Block]:
 
 
 def _audit(found: Exploration) -> list[Block]:
-    if not found.data.audit:
-        return []
+    if not found.data.is_audited:
+        return [Paragraph("The suite switches the audit off.")] if found.data.audit else []
     if not (found.subject.findings or found.data.audit_gaps):
-        return [Paragraph("The audit finds no ids, follow-up columns, giveaways or signs of oversampling.")]
+        return [Paragraph("The audit finds nothing that the suite has not settled.")]
     items: list[Text] = [
         [Strong("Stops a run:", "bad") if each.stops else Strong("Remark:"), " ", each.message]
         for each in found.subject.findings

@@ -11,12 +11,11 @@ from sklearn.metrics import roc_auc_score, roc_curve
 
 from foldgap import Dataset, Table
 from foldgap_builtin.audit.association import rank_lean, threshold_accuracy
-from foldgap_builtin.components.file import file
-from support import SHARED, audit, needs_shared, noise_frame
+from support import SHARED, audit, needs_shared, noise_frame, opened
 
 
 def findings(frame, target="outcome", **roles):
-    return audit(file(path=frame, target=target, **roles))
+    return audit(opened(path=frame, target=target, **roles))
 
 
 def stopping(frame, target="outcome", **roles):
@@ -97,13 +96,25 @@ def test_an_event_is_found_by_its_values():
     assert stopping(frame) == {"v9"}
 
 
-def test_two_times_and_their_indicator_are_found_without_any_name():
+def test_two_times_and_their_indicator_are_found_without_any_name_only_beside_an_event():
     honest, later, died = cohort()
-    assert stopping(honest.assign(v1=later["first"], v2=later["came"], v3=later["last"], outcome=died)) == {
-        "v1",
-        "v2",
-        "v3",
-    }
+    frame = honest.assign(v1=later["first"], v2=later["came"], v3=later["last"])
+    assert stopping(frame.assign(death=died), "death") == {"v1", "v2", "v3"}
+    assert stopping(frame.assign(outcome=died)) == set()
+
+
+@pytest.mark.parametrize(("target", "remarks"), [("fraud", []), ("death", [("Time",)])])
+def test_a_time_that_barely_differs_by_class_stops_nothing(target, remarks):
+    frame = noise_frame(20_000, 2).rename(columns={"outcome": target})
+    frame["Time"] = np.random.default_rng(1).normal(900, 100, len(frame)) - 25 * (frame[target] == "yes")
+    assert [(each.columns, each.stops) for each in findings(frame, target) if each.kind == "follow_up"] == [
+        (columns, False) for columns in remarks
+    ]
+
+
+def test_a_length_is_no_time():
+    frame = noise_frame(400, signal=-1.5)
+    assert stopping(frame.assign(Length=frame.pop("x0") + 9)) == set()
 
 
 def test_a_name_alone_is_only_a_remark():
@@ -197,7 +208,7 @@ def test_a_giveaway_stops_until_it_is_dropped_or_kept(kind):
     frame = noise_frame(400, signal=1)
     frame["v"] = giveaways(frame["outcome"].to_numpy() == "yes")[kind]
     assert [(each.kind, each.columns) for each in findings(frame) if each.stops] == [("giveaway", ("v",))]
-    assert findings(frame, keep=["v"]) == []
+    assert not any("v" in each.columns for each in findings(frame, keep=["v"]))
 
 
 def test_the_measurement_that_three_classes_were_cut_from():
@@ -218,14 +229,16 @@ def test_the_line_in_any_message_settles_all_columns_to_drop():
         assert line == {"drop": ["years", 'a"b\\', "time", "copy"]}
 
 
-def test_external_rows_and_curated_data_are_not_audited():
+def test_external_labels_and_curated_data_are_not_audited():
     y = np.arange(400) % 2
     external = np.arange(400) >= 8
     X = np.column_stack([np.where(external, y, 0), np.random.default_rng(0).normal(size=400)])
     leaky = Dataset(Table.of(X, y))
     assert [each.kind for each in audit(leaky)] == ["giveaway"]
     assert audit(replace(leaky, audit=False)) == []
-    assert audit(Dataset(Table.of(X, y, side={"external": external * 1.0}))) == []
+    assert [each.kind for each in audit(Dataset(Table.of(X, y, side={"external": external * 1.0})))] == [
+        "unseen_values"
+    ]
 
 
 @settings(max_examples=40)

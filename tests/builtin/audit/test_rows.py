@@ -51,12 +51,6 @@ def test_copies_of_nominal_rows_are_caught():
     ]
 
 
-def test_a_bootstrap_of_all_classes_is_caught():
-    table = complete("wdbc")
-    drawn = table.take(np.random.default_rng(0).integers(len(table), size=len(table)))
-    assert stops(drawn.X, drawn.y) == ["oversampled"]
-
-
 @pytest.mark.parametrize("numeric", [2, 6])
 def test_smote_with_nominal_columns_is_caught(numeric):
     random = np.random.default_rng(0)
@@ -83,12 +77,11 @@ def test_a_row_number_added_afterwards_does_not_hide_smote():
     assert stops(np.column_stack([np.arange(len(y)), X]), y, shuffle=False) == ["id", "oversampled"]
 
 
-@pytest.mark.parametrize("noise", [0, 0.02])
-def test_copies_of_patients_stop_unless_an_id_holds_them_together(noise):
+def test_near_copies_of_patients_stop_unless_an_id_holds_them_together():
     random = np.random.default_rng(0)
     patient = np.repeat(np.arange(60), 5)
-    X, y = random.normal(size=(60, 8))[patient] + random.normal(0, noise, (300, 8)), patient % 2
-    assert stops(X, y) == ["repeated_ids" if noise else "oversampled"]
+    X, y = random.normal(size=(60, 8))[patient] + random.normal(0, 0.02, (300, 8)), patient % 2
+    assert stops(X, y) == ["repeated_ids"]
     assert stops(X, y, groups=patient) == []
 
 

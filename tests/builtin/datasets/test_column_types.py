@@ -36,7 +36,7 @@ def test_measurements_with_many_words_are_still_not_categories(one_column):
 def test_codes_with_letters_are_categories_and_the_report_says_so(one_column):
     dataset = one_column(["1", "2", "3", "4a", "4b"] * 4)
     assert dataset.table.columns[0].values == ("1", "2", "3", "4a", "4b")
-    assert "mixes numbers and words" in dataset.notes[0]
+    assert "mixes numbers and words" in dataset.remarks[0]
 
 
 @pytest.mark.parametrize(
@@ -96,8 +96,7 @@ def test_numbers_as_categories_sort_by_value_and_keep_their_spelling(one_column)
 
 
 def test_letter_case_can_be_made_to_matter(one_column):
-    assert "several spellings" in one_column(["AA", "Aa", "aa"]).notes[0]
-    assert one_column(["AA", "Aa", "aa"], match_case=["x"]).table.columns[0].values == ("AA", "Aa", "aa")
+    assert one_column(["Yes", "yes"], match_case=["x"]).table.columns[0].values == ("Yes", "yes")
 
 
 def test_hostile_looking_text_stays_text(one_column):

@@ -1,6 +1,7 @@
 """On made-up records in SEER's layouts: the real files need a signed agreement."""
 
 import csv
+import gzip
 
 import numpy as np
 import pytest
@@ -39,7 +40,7 @@ def test_the_research_file_gives_the_fields_of_the_study(tmp_path):
     assert {column.name: cells(dataset, column.name)[0] for column in dataset.table.columns} == {
         **{"MAR_STAT": "2", "RACE1V": "01", "PRIMSITE": "C504", "HISTO3V": "8500", "BEHO3V": "3", "GRADE": "2"},
         **{"EOD10_EX": "10", "EOD10_ND": "0", "SS_SURG": "50", "HST_STGA": "1"},
-        **{"AGE_DX": 99, "EOD10_SZ": 99, "EOD10_PN": 9, "EOD10_NE": 90, "MALIGCOUNT": 1},
+        **{"AGE_DX": 99, "EOD10_SZ": 99, "EOD10_PN": 9, "EOD10_NE": 90},
     }
     assert (dataset.table.y.tolist(), dataset.table.groups.tolist()) == ([0, 1, 1], [0, 1, 1])
 
@@ -160,3 +161,28 @@ def test_an_export_with_other_names(tmp_path):
     dataset = seer(path=path, id="Case", survival={"months": "Follow-up", "status": "State", "cause": NAMES[9]})
     assert dataset.table.y.tolist() == [0, 1, 0]
     assert [column.name for column in dataset.table.columns] == NAMES[2:6]
+
+
+def test_tumours_found_later_are_left_out_unless_kept(tmp_path):
+    path = fixed_width(tmp_path, {}, DEATH, {359: "99"})
+    assert seer(path=path).left_out["MALIGCOUNT"] == "counts tumours that were found later"
+    assert cells(seer(path=path, keep=["MALIGCOUNT"], clean=False), "MALIGCOUNT") == [1, 1, None]
+    later = ["Sequence number", "Total number of in situ/malignant tumors for patient"]
+    path = export(tmp_path, [[*case, "1st of 2 or more primaries", "02"] for case in CASES], NAMES + later)
+    assert set(later) < set(seer(path=path).left_out)
+
+
+def test_sizes_that_are_codes_are_missing(tmp_path):
+    path = fixed_width(tmp_path, {}, DEATH, {61: "997"}, {61: "998"}, {61: "123"})
+    assert cells(seer(path=path, clean=False, missing={"EOD10_SZ": [123]}), "EOD10_SZ") == [99, 99, None, None, None]
+
+
+def test_codes_in_an_export_with_labels_are_categories_and_a_period_is_missing(tmp_path):
+    codes = ["Histologic Type ICD-O-3", "RX Summ--Surg Prim Site (1998+)"]
+    cases = [[*case, *more] for case, more in zip(CASES, [("8500", "22"), ("8520", "50"), ("8500", ".")], strict=False)]
+    path = export(tmp_path, cases, NAMES + codes)
+    packed = path.with_name("cases.txt.gz")
+    packed.write_bytes(gzip.compress(path.read_bytes()))
+    path.unlink()
+    dataset = seer(path=packed, clean=False)
+    assert [cells(dataset, name) for name in codes] == [["8500", "8520", "8500"], ["22", "50", None]]

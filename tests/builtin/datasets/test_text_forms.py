@@ -2,9 +2,12 @@
 
 import csv
 
+import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings, strategies as st
 
-from foldgap_builtin.datasets.files import limits
+from foldgap import Problem
+from foldgap_builtin.datasets.files import delimited, limits
 
 
 def european(cell):
@@ -55,7 +58,7 @@ FORMS = {
     "categories in another case": lambda c: c.text().replace("low", "LOW").replace("high", "High ", 2),
     **{
         f"{sign} in numbers": lambda c, sign=sign: c.text(c.mapped(size=lambda cell: cell or sign))
-        for sign in ("?", "NA", "n/a", "NaN", "None", "-", "#N/A", "#DIV/0!")
+        for sign in ("?", "n/a", "NaN", "None", "-", "#N/A", "#DIV/0!")
     },
 }
 
@@ -203,8 +206,11 @@ def test_a_cell_may_span_lines(clinic):
         pytest.param("a.csv", b"x" * 200_000, "holds no table", id="one endless cell"),
         pytest.param("a.csv", b'x,outcome\n"1,a\n' + b"1,a\n" * 50_000, "row 2: a cell has over", id="endless quote"),
         ("a.csv.gz", b"\x1f\x8b", "unpack it first"),
-        ("a.sav", b"$FL2", "save it as CSV"),
-        ("a.xlsx", b"x,outcome\n", "cannot be read as a workbook"),
+        ("a.sav", b"$FL2", "cannot be read"),
+        ("a.rds", b"X", "save it as CSV"),
+        ("a.7z", b"7z", "unpack it first"),
+        ("a.xls", b"<html><table>", "holds HTML or XML"),
+        ("a.xlsx", b"\xd0\xcf\x11\xe0", "cannot be read as a workbook"),
         ("a.ods", b"PK\x03\x04", "cannot be read as a workbook"),
         ("a.parquet", b"PAR1", "cannot be read as Parquet"),
         ("a.arff", b"x,outcome\n", "no @data line"),
@@ -218,3 +224,28 @@ def test_unreadable_files_get_a_message(clinic, name, content, message):
 def test_limits_are_enforced(clinic, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 5)
     assert f"{limit.lower()}, and the limit is 5" in str(clinic.refusal())
+
+
+STRAYS = ["", "NA", "true", "null", "1e3", " 2", "1,5", "007", "[1]", "1],[2", "x", "9007199254740993"]
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.integers(0, 1000), st.sampled_from(",\t;"), st.sampled_from([0, 3, 7]), st.sampled_from([None, *STRAYS]))
+def test_plain_lines_read_as_quoted_ones_do(clinic, monkeypatch, seed, separator, place, stray):
+    monkeypatch.setattr(delimited, "_BATCH_ROWS", 40)
+    random = np.random.default_rng(seed)
+    rows = [[*map(str, row)] for row in random.normal(size=(150, 7)).round(2)]
+    if stray is not None:
+        rows[random.integers(150)][random.integers(7)] = stray
+    for at, row in enumerate(rows):
+        row.insert(place, ("well", "relapse")[at % 2])
+    header = [*"abcdefg"[:place], "outcome", *"abcdefg"[place:]]
+
+    def read(quoting):
+        try:
+            table = clinic.load(clinic.text([header, *rows], separator, quoting=quoting)).table
+        except Problem as problem:
+            return str(problem)
+        return table.X.tobytes(), table.y.tolist(), table.classes
+
+    assert read(csv.QUOTE_MINIMAL) == read(csv.QUOTE_ALL)

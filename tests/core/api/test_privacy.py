@@ -155,7 +155,7 @@ def test_five_patients_are_enough_however_many_rows_they_have(patients, is_named
     frame.loc[0, "ward"] = "EASTWING"
     dataset = {"use": "file", "path": frame, "target": "outcome", "id": "patient"}
     markdown = foldgap.describe({"datasets": [dataset], "learners": ["j48"]}, figures=False).markdown
-    assert ('"EASTWING" for "Eastwing"' in markdown) == ("eastwing" in markdown.lower()) == is_named
+    assert ('"EASTWING" as "Eastwing"' in markdown) == ("eastwing" in markdown.lower()) == is_named
     assert f"{'Eastwing' if is_named else 'other (rare)'} ({3 * patients})" in markdown
 
 

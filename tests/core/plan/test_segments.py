@@ -82,3 +82,11 @@ def test_tolerance_and_missing_cells():
     assert lies_between(np.array([3, 6.4, np.nan]), first, second, 0.2)
     assert not lies_between(np.array([3, 6.7, 0]), first, second, 0.2)
     assert not lies_between(np.array([3, 6, 0.3]), first, second, 0.2)
+
+
+@pytest.mark.parametrize("rows", [50, 3001])
+def test_the_nearest_rows_are_those_of_scikit_learn(rows):
+    from sklearn.neighbors import NearestNeighbors
+
+    X = np.random.default_rng(0).normal(size=(rows, 5))
+    assert np.array_equal(nearest_rows(X[-30:], X, 7), NearestNeighbors().fit(X).kneighbors(X[-30:], 7)[1])

@@ -9,6 +9,7 @@ from foldgap.plan.model import Loaded
 from foldgap.plan.privacy import Privacy
 from foldgap.report.document import Block, Bullets, Folded, Section, Strong, Text, TextTable, top_rows
 from foldgap.report.phrases import count, counted, listed, portable, sentence
+from foldgap.report.sections.audit import account, doubts, remarks
 
 _SHOWN = 12
 _MOST_COLUMNS_APART = 200
@@ -17,7 +18,7 @@ _MOST_COLUMNS_APART = 200
 def data_section(analysis: Analysis) -> list[Block]:
     datasets = analysis.plan.datasets
     header = ["Dataset", "Rows read", "Dropped", "Used", "Features", "Target", "Classes", "Positive class"]
-    blocks = top_rows(TextTable(header, [_account(each) for each in datasets]), _SHOWN, "datasets")
+    blocks = top_rows(TextTable(header, [_summary(each) for each in datasets]), _SHOWN, "datasets")
     notes: list[Text] = [[Strong(each.label), ": ", note] for each in datasets for note in _notes(each)]
     if notes:
         blocks.append(Bullets(notes[:_SHOWN]))
@@ -27,7 +28,7 @@ def data_section(analysis: Analysis) -> list[Block]:
     return [Section("Data", [*blocks, *(columns if len(columns) <= _SHOWN else [Folded("Columns", columns)])])]
 
 
-def _account(loaded: Loaded) -> list[Text]:
+def _summary(loaded: Loaded) -> list[Text]:
     data, table = loaded.data, loaded.data.table
     classes = (f"{name} ({rows:,})" for name, rows in zip(Privacy(data).classes, table.class_counts, strict=True))
     return [
@@ -39,23 +40,14 @@ def _account(loaded: Loaded) -> list[Text]:
 
 def _notes(loaded: Loaded) -> list[str]:
     data = loaded.data
-    notes = [f"the audit is incomplete: {gap}" for gap in data.audit_gaps]
-    notes += [f"the audit remarks: {portable(remark)}" for remark in loaded.remarks]
+    notes = []
     if data.identifiers is None:
         notes.append("no plugin could tell which columns identify people, so their values are all withheld")
-    if data.dropped:
-        notes.append("dropped " + "; ".join(f"{counted(rows, 'row')} ({why})" for why, rows in data.dropped.items()))
     if data.id_column:
-        notes.append(f'rows with the same "{data.id_column}" stay on one side of every split')
-    if data.left_out:
-        notes.append("not used as features: " + listed(f'"{name}"' for name in data.left_out))
-    if data.kept:
-        notes.append(
-            "kept as features by the suite, whatever the audit finds: " + listed(f'"{name}"' for name in data.kept)
-        )
+        notes.append(f'rows with the same patient in "{data.id_column}" stay on one side of every split')
     if data.accepted:
         notes.append(f"the suite accepts these audit findings: {listed(data.accepted)}")
-    return [sentence(note) for note in (*notes, *map(portable, data.notes))]
+    return [*doubts(loaded), *remarks(loaded), *account(loaded), *map(sentence, (*notes, *map(portable, data.notes)))]
 
 
 def _columns(data: Dataset) -> TextTable:

@@ -2,6 +2,7 @@
 
 from foldgap.analysis.model import Analysis
 from foldgap.report.document import Block, Bullets, Paragraph, Point, Text, top_rows
+from foldgap.report.sections.audit import data_findings
 from foldgap.report.sections.best import board_findings, overall_finding
 from foldgap.report.sections.claims import claim_findings, headlines
 from foldgap.report.sections.leaderboard import overview, overview_legend
@@ -35,6 +36,7 @@ def finding_sentences(analysis: Analysis) -> list[Text | Point]:
         *(ranks_finding(analysis, each) for each in analysis.ranks[:_MOST_BOARDS_IN_WORDS]),
         leakage_finding(analysis, explain=not explained) if analysis.boards else None,
         *(part.finding for part in analysis.parts),
+        *data_findings(analysis),
         *trouble_findings(analysis),
     ]
     return [each for each in found if each]

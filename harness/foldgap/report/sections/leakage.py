@@ -45,7 +45,7 @@ def leakage_finding(analysis: Analysis, *, explain: bool) -> Text | Point:
     leaks = [(board, leak, leak.gaps[board.ranking.label]) for board in analysis.boards for leak in board.leaks]
     if not leaks:
         if not analysis.plan.suite.leakage:
-            return "The leakage check was switched off. Every score here is honest: the split came first."
+            return "The leakage check was switched off. For every score here, the split came first."
         return "No chain resamples, removes rows or looks at the labels, so there was no leaky protocol to check."
     measured = [each for each in leaks if each[2].value is not None]
     if not measured:

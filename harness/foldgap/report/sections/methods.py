@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+import numpy as np
+
 from foldgap.analysis.model import Analysis
 from foldgap.component.definition import KINDS
 from foldgap.component.spec import Spec
@@ -61,7 +63,9 @@ def _design(analysis: Analysis) -> Iterator[str]:
     yield "The models of a leaderboard shared the same splits, and their every step was fitted on training rows only."
     fitted = (each for spec in (*suite.steps, *suite.learners) for each in spec.walk())
     yield from dict.fromkeys(filter(None, map(_inner_splits, fitted)))
-    if grouped := [each.label for each in plan.datasets if each.data.id_column]:
+    if grouped := [
+        each.label for each in plan.datasets if each.data.id_column or np.bincount(each.data.table.groups).max() > 1
+    ]:
         yield f"In {listed(grouped)}, the rows of one patient stayed on one side of every split."
         if by_column := [spec.label for spec in suite.validators if spec.traits.needs]:
             yield f"Under {listed(by_column)}, that meant leaving a tested patient's other rows out of training."

@@ -13,6 +13,10 @@ def preamble(board: Board) -> str:
     repeats = f", mean of {validator.repeats} repeats" * (validator.repeats > 1)
     order = "" if ranking.traits.higher_is_better else ", lowest first"
     sentences = [f"Honest scores under {validator.label}{repeats}, ranked by {ranking.label}{order}."]
+    if data.audit and not data.is_audited:
+        sentences.append("That holds for the splits only, as the file was not audited.")
+    elif data.accepted:
+        sentences.append(f"That holds for the splits only, as the suite overrules the audit ({listed(data.accepted)}).")
     if data.table.positive is None:
         sentences.append(f"There are {len(data.table.classes)} classes.")
     else:
@@ -33,6 +37,9 @@ def _extent(extent: Extent, data: Dataset) -> list[str]:
 
     training = "Each training set" if len(extent.trained) > 1 else "The training set"
     sentences = [f"{training} had {rows(extent.trained)}, and {rows(extent.tested[None])} were tested."]
+    if extent.withheld.any():
+        each = " in each fold" * (len(extent.withheld) > 1)
+        sentences.append(f"Rows of tested patients were left out of training: {number_range(extent.withheld)}{each}.")
     if periods := [" to ".join(dict.fromkeys(map(moment, ends))) for ends in extent.periods]:
         sentences.append(f"The tested period{'s are' if len(periods) > 1 else ' is'} {listed(periods, 10)}.")
     return sentences

@@ -31,14 +31,6 @@ def trouble_findings(analysis: Analysis) -> list[Text]:
     for where, labels in absent.items():
         lead = Strong(f"The dataset {labels[0]} is absent" if len(labels) == 1 else f"{listed(labels)} are absent")
         found.append([lead, sentence(f": {where}")])
-    unaudited: dict[tuple[str, ...], list[str]] = {}
-    for each in plan.datasets:
-        if each.data.audit_gaps:
-            unaudited.setdefault(each.data.audit_gaps, []).append(each.label)
-    for gaps, labels in unaudited.items():
-        found.append([Strong(f"The audit of {listed(labels)} is incomplete", "bad"), f": {'; '.join(gaps)}."])
-    if remarked := [each.label for each in plan.datasets if each.remarks]:
-        found.append(f"The audit has remarks on {listed(remarked)}; the full report has them under Data.")
     return found
 
 

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foldgap import Floats, Ints
-from foldgap_builtin.datasets.files.cell_text import BLANKS, are_tidy, key, key_of, keys_of, number, spell, tidy
+from foldgap_builtin.datasets.files.cell_text import BLANKS, are_tidy, key, keys_of, number, spell, tidy
 from foldgap_builtin.datasets.files.options import Value
+from foldgap_builtin.datasets.files.spellings import are_different
 
 Mask = NDArray[np.bool_]
 NO_TEXT = -1
@@ -27,6 +28,13 @@ def no_texts(rows: int) -> Ints:
 
 def no_numbers(rows: int) -> Floats:
     return np.broadcast_to(np.nan, rows)
+
+
+def is_among(numbers: Floats, wanted: Sequence[float]) -> Mask:
+    """Also where the file held them in single precision, in which -99.9 is -99.90000153."""
+    with np.errstate(over="ignore"):
+        rounded = [float(np.float32(each)) for each in wanted if each % 1]
+    return np.isin(numbers, [*wanted, *rounded])
 
 
 class Numbering:
@@ -53,9 +61,11 @@ class Cells:
     numbers: Floats
     """For each row, its number, or NaN."""
     marks: frozenset[str] = frozenset()
-    """The decimal marks that `numbers` were written with."""
+    """The decimal marks that `numbers` were written with, in the first file."""
     declared: bool = False
     """The source says that `texts` are the column's categories, in this order, used or not."""
+    gap_signs: frozenset[str] = frozenset()
+    """The words, such as NA, that stood among `numbers` and are now NaN."""
 
     @classmethod
     def of_texts(cls, written: Iterable[str], codes: Ints, numbers: Floats | None = None) -> Cells:
@@ -74,6 +84,11 @@ class Cells:
     @cached_property
     def keys(self) -> list[str]:
         return keys_of(self.texts)
+
+    @cached_property
+    def key_codes(self) -> Ints:
+        """For each text, a number that those with its key share. They count up from 0, as the keys first appear."""
+        return np.arange(len(self.keys)) if len(set(self.keys)) == len(self.keys) else Numbering()(self.keys)
 
     @cached_property
     def counts(self) -> Ints:
@@ -101,13 +116,36 @@ class Cells:
             return self.texts[self.codes[row]]
         return "" if np.isnan(self.numbers[row]) else spell(float(self.numbers[row]))
 
+    def keys_of_several_values(self, first_rows: int | None = None) -> set[str]:
+        """The keys whose spellings, by the evidence of the first rows or of all, are different values."""
+        if len(distinct := set(self.keys)) == len(self.keys):
+            return set()
+        counts = np.bincount(self.codes[:first_rows] + 1, minlength=len(self.texts) + 1)[1:].tolist()
+        spellings: dict[str, dict[str, int]] = defaultdict(dict)
+        for each, text, rows in zip(self.keys, self.texts, counts, strict=True):
+            if rows:
+                spellings[each][text] = rows
+        is_only = len(distinct) == 1
+        return {
+            each for each, rows in spellings.items() if len(rows) > 1 and are_different(each, rows, is_only=is_only)
+        }
+
+    def spelling(self, text: str) -> Mask:
+        """The rows that hold exactly this text."""
+        return self.by_row([each == text for each in self.texts], False)
+
     def holds(self, values: Iterable[Value]) -> Mask:
-        """The rows that hold one of these values, however it is spelt."""
-        keys = set(map(key_of, values))
+        """The rows that hold one of these values, in any of its spellings."""
+        texts = set(map(spell, values))
+        keys = set(map(key, texts))
+        matches = np.fromiter(map(keys.__contains__, self.keys), bool, len(self.keys))
+        if matches.sum() > 1 and (apart := self.keys_of_several_values() & keys):
+            matches &= [each not in apart or text in texts for each, text in zip(self.keys, self.texts, strict=True)]
+            keys -= apart
         numbers = [float(each) if each in ("inf", "-inf") else number(each, ".") for each in keys]
-        found = self.by_row([each in keys for each in self.keys], False)
+        found = self.by_row(matches, False)
         if numbers := [each for each in numbers if not np.isnan(each)]:
-            found |= np.isin(self.numbers, numbers)
+            found |= is_among(self.numbers, numbers)
             # With a point, "999.000" is the code 999, but "1.000" may be a thousand.
             point, comma = self.readings
             unambiguous = np.where(np.isnan(point), comma, np.where(np.isnan(comma), point, np.nan))
@@ -121,12 +159,15 @@ class Cells:
 
     def blanking(self, values: Iterable[Value]) -> Cells:
         """The same cells, with these values made missing."""
-        found = self.holds(values)
-        if not found.any():
+        return self.replacing(self.holds(values), "")
+
+    def replacing(self, rows: Mask, text: str) -> Cells:
+        """The same cells, with this text in these rows."""
+        if not rows.any():
             return self
-        codes, numbers = np.where(found, NO_TEXT, self.codes), np.where(found, np.nan, self.numbers)
-        blanked = replace(self, codes=codes, numbers=numbers)
-        return blanked._keeping((blanked.counts > 0) | (self.counts == 0))
+        codes, numbers = np.where(rows, len(self.texts), self.codes), np.where(rows, np.nan, self.numbers)
+        changed = replace(self, texts=[*self.texts, text], codes=codes, numbers=numbers)
+        return changed._keeping((changed.counts > 0) | np.append(self.counts == 0, False)).rewritten(str)
 
     def rewritten(self, rewrite: Callable[[str], str]) -> Cells:
         """With each text replaced. Texts that become equal are merged, and blank ones are missing."""
@@ -152,7 +193,8 @@ class Cells:
             other = other.spelt().rewritten(lambda text: known.get(text) or known.get(key(text), text))
         later = np.where(other.codes == NO_TEXT, NO_TEXT, other.codes + len(self.texts))
         codes, numbers = np.concatenate([self.codes, later]), np.concatenate([self.numbers, other.numbers])
-        joined = Cells(self.texts + other.texts, codes, numbers, self.marks | other.marks, self.declared)
+        joined = replace(self, texts=self.texts + other.texts, codes=codes, numbers=numbers)
+        joined = replace(joined, gap_signs=self.gap_signs | other.gap_signs)
         return joined.rewritten(str)._without_unused_texts()
 
     def _without_unused_texts(self) -> Cells:

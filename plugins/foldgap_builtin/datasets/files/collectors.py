@@ -19,7 +19,7 @@ LARGEST_EXACT = 2**53
 
 _PROBE = 48
 _NULLS = dict.fromkeys(("", "?", "NA"), "null")
-_JSON_NUMBER_BYTES = b"0123456789+-eE.,;nul"
+_JSON_NUMBER_BYTES = b"0123456789+-eE.,;"
 _SURE_DECIMAL = re.compile(r"\.(?:\d{1,2}(?!\d)|\d{4})|(?<!\d)0\.")
 
 
@@ -27,17 +27,25 @@ class TextColumn:
     """Collects texts a batch at a time. A batch of varied plain numbers is converted at once, and never held."""
 
     def __init__(self, *, marks: str) -> None:
-        """`marks` are the decimal marks that such a batch may have. If it is empty, no batch is converted."""
+        """`marks` are the decimal marks that such a batch may have. Without any, it may hold only digits."""
         self._allowed = marks
         self._seen: set[str] = set()
+        self._gap_signs: set[str] = set()
         self._numbering = Numbering()
         self._rows = 0
         self._codes: dict[int, Ints] = {}
         self._numbers: dict[int, Floats] = {}
 
-    def add(self, texts: Sequence[str]) -> None:
-        varied = self._allowed and len(set(texts[:_PROBE])) > _PROBE // 2
-        if varied and (numbers := self._plain_numbers(texts)) is not None:
+    @property
+    def is_measurement(self) -> bool:
+        """Whether every batch so far was converted, and they showed the point to be the decimal mark."""
+        return self._seen == {"."} and not (self._codes or self._gap_signs)
+
+    def add(self, texts: Sequence[str] | Floats) -> None:
+        """Only a measurement may be given as numbers."""
+        if isinstance(texts, np.ndarray):
+            self._numbers[self._rows] = texts
+        elif len(set(texts[:_PROBE])) > _PROBE // 2 and (numbers := self._plain_numbers(texts)) is not None:
             self._numbers[self._rows] = numbers
         else:
             self._codes[self._rows] = self._numbering(texts)
@@ -45,27 +53,34 @@ class TextColumn:
 
     def finish(self) -> Cells:
         codes, numbers = _gathered(self._codes, no_texts(self._rows)), _gathered(self._numbers, no_numbers(self._rows))
-        return replace(Cells.of_texts(self._numbering.texts, codes, numbers), marks=frozenset(self._seen))
+        cells = Cells.of_texts(self._numbering.texts, codes, numbers)
+        return replace(cells, marks=frozenset(self._seen), gap_signs=frozenset(self._gap_signs))
 
     def _plain_numbers(self, texts: Sequence[str]) -> Floats | None:
         joined = ";".join(texts)
-        if not all(texts) or "?" in joined or "N" in joined:
-            joined = ";".join(map(_NULLS.get, texts, texts))
-        if joined.encode().translate(None, _JSON_NUMBER_BYTES):
+        letters = joined.encode().translate(None, _JSON_NUMBER_BYTES)
+        if letters.translate(None, b"?NA") or not (self._allowed or joined.replace(";", "").isdigit()):
             return None
+        if letters or not all(texts):
+            joined = ";".join(map(_NULLS.get, texts, texts))
         marks = [mark for mark in ".," if mark in joined]
         joined = joined.replace(",", ".")
         if marks and (len(marks) > 1 or marks[0] not in self._allowed or not _SURE_DECIMAL.search(joined)):
             return None
-        try:
-            # The JSON parser rounds as float() does, and is several times as fast.
-            numbers = np.array(from_json(f"[{joined.replace(';', ',')}]"), dtype=np.float64)
-        except (ValueError, OverflowError):
-            return None
-        if len(numbers) != len(texts) or (np.abs(numbers) >= LARGEST_EXACT).any():
+        if (numbers := parsed_numbers(f"[{joined.replace(';', ',')}]", (len(texts),))) is None:
             return None
         self._seen.update(marks)
+        self._gap_signs.update(["NA"] * (b"NA" in letters))
         return numbers
+
+
+def parsed_numbers(array: str, shape: tuple[int, ...]) -> Floats | None:
+    """The JSON parser rounds as float() does, and is several times as fast. None unless it gives this shape."""
+    try:
+        numbers = np.array(from_json(array, allow_inf_nan=False), dtype=np.float64)
+    except (ValueError, OverflowError, TypeError):
+        return None
+    return numbers if numbers.shape == shape and not (np.abs(numbers) >= LARGEST_EXACT).any() else None
 
 
 def _gathered(batches: dict[int, Any], blank: Any) -> Any:

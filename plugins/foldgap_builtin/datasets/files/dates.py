@@ -10,6 +10,9 @@ from foldgap_builtin.datasets.files.cells import Cells
 from foldgap_builtin.datasets.files.grid import Grid
 
 _TEXTS_EXAMINED = 200
+_MOST_CODES = 20
+_LAST_YEAR = 2049
+"""Two-digit years end by this one. It is fixed, so that no result depends on the day of the run."""
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?"
 _TIME = rf"(?:,?[ t]{_CLOCK}(?: ?(?:z|utc|[+-]\d\d:?\d\d))?)?"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
@@ -28,6 +31,9 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _DATE_OR_CLOCK = re.compile(rf"{_DATE.pattern}|{_CLOCK}|\d\d?\.? [^\W\d]{{3,10}}\.? (?:19|20)\d\d", re.IGNORECASE)
+_RANGE = re.compile(r"\D{0,12}\d{1,3}(?:\D{1,4}\d{1,4})?\D{0,12}")
+_SHORT_YEAR = re.compile(rf"(?<![\d:])\d\d(?={_TIME}$)", re.IGNORECASE)
+_LONG_YEAR = re.compile(r"\d{4}")
 
 
 def holds_dates(cells: Cells) -> bool:
@@ -38,6 +44,14 @@ def holds_dates(cells: Cells) -> bool:
     # Among numbers, a date is a stray cell: a spreadsheet's idea of 1.5 or 3/4.
     numbers = np.count_nonzero(~np.isnan(cells.numbers))
     return bool(cells.counts.sum() > numbers)
+
+
+def are_codes(cells: Cells) -> bool:
+    """Whether the few values of a column only look like dates: titres such as 1:40, or ranges that Excel misread."""
+    if len(cells.texts) > _MOST_CODES or len(texts := cells.spelt().texts) > _MOST_CODES:
+        return False
+    others = [text for text in texts if not _DATE_OR_CLOCK.fullmatch(text)]
+    return any(_RANGE.fullmatch(text) for text in others) or any(re.fullmatch(_CLOCK, text) for text in texts)
 
 
 def read_days(grid: Grid, name: str, day_first: bool | None) -> Floats:
@@ -52,6 +66,7 @@ def read_days(grid: Grid, name: str, day_first: bool | None) -> Floats:
         _month_first(text, each, day_first) if _DATE.fullmatch(text) else None
         for text, each in zip(cells.texts, parts, strict=True)
     ]
+    texts = _with_centuries(grid, name, cells, texts)
     moments = pd.to_datetime(pd.Series(texts, dtype=object), format="mixed", errors="coerce", utc=True)
     days = ((moments - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)).to_numpy(np.float64)
     if np.isnan(days).any():
@@ -69,6 +84,30 @@ def _month_first(text: str, parts: re.Match[str] | None, day_first: bool) -> str
         return text
     day, month = (parts[1], parts[2]) if day_first else (parts[2], parts[1])
     return f"{month}/{day}/{text[parts.end(2) + 1 :].lstrip()}" if int(month) <= 12 else None
+
+
+def _with_centuries(grid: Grid, name: str, cells: Cells, texts: list[str | None]) -> list[str | None]:
+    """Two-digit years take the centuries that bring the column's dates closest together."""
+    short = [text and not _LONG_YEAR.search(text.partition(":")[0]) and _SHORT_YEAR.search(text) for text in texts]
+    if not any(short):
+        return texts
+    years = np.unique([int(each[0]) for each in short if each])
+    if long := [int(year[0]) for text in texts if text and (year := _LONG_YEAR.search(text.partition(":")[0]))]:
+        first = int(np.median(long)) - 50
+    else:
+        gaps = np.diff(years, append=years[0] + 100)
+        # With the year first, as in 24-01-31, the last parts run through the days of a month.
+        may_be_days = (
+            years[0] >= 1 and 28 <= years[-1] <= 31 and len(years) > 12 and _YEAR_LAST.fullmatch(cells.texts[0])
+        )
+        if may_be_days or np.count_nonzero(gaps > gaps.max() / 2) > 1:
+            where = grid.point_at(name, cells.by_row(list(map(bool, short)), False))
+            raise Problem(f"{where} has a year of two digits that the other dates do not settle; write it with four")
+        first = _LAST_YEAR - (_LAST_YEAR - int(years[gaps.argmax()])) % 100 - 99
+    return [
+        f"{text[: each.start()]}{first + (int(each[0]) - first) % 100}{text[each.end() :]}" if text and each else text
+        for text, each in zip(texts, short, strict=True)
+    ]
 
 
 def _is_day_first(grid: Grid, name: str, cells: Cells, parts: list[re.Match[str] | None]) -> bool:

@@ -8,19 +8,20 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from foldgap import Ints, Problem
+from foldgap import Floats, Ints, Problem
 from foldgap_builtin.datasets.files import limits
 from foldgap_builtin.datasets.files.cell_text import key_of
 from foldgap_builtin.datasets.files.cells import Mask
 from foldgap_builtin.datasets.files.collectors import TextColumn
+from foldgap_builtin.datasets.files.contents import Contents
 from foldgap_builtin.datasets.files.grid import Grid
 from foldgap_builtin.datasets.files.header import Header, Rows, filled, given_header, header_with, likeliest_header
 from foldgap_builtin.datasets.files.options import FileFormat
+from foldgap_builtin.datasets.files.plain_lines import plain_columns
 from foldgap_builtin.datasets.files.text import text_of
 
 _SEPARATORS = "\t;|, "
@@ -30,20 +31,31 @@ _BATCH_ROWS = 512
 _OPEN_QUOTE = 'a quote (") opens a cell and is not closed; close or remove it'
 
 
-def read_delimited(path: Path, file_format: FileFormat) -> Grid:
-    with text_of(path, file_format.encoding) as text:
+def read_delimited(contents: Contents, file_format: FileFormat) -> Grid:
+    with text_of(contents, file_format.encoding) as text:
         sample = _first_lines(text)
-        separator, header = _find_header(path.name, sample, file_format)
-        limits.enforce_shape(path.name, _count_lines(path) - header.data_start, len(header.names))
-        body = _Body(path.name, header.names, file_format, separator)
-        body.read(_reader(chain(sample, text), separator), skip=header.data_start)
+        separator, header = _find_header(contents.name, sample, file_format)
+        names = [""] * _has_row_names(sample, separator, header) + header.names
+        limits.enforce_shape(contents.name, _count_lines(contents) - header.data_start, len(names))
+        body = _Body(contents.name, names, file_format, separator)
+        body.read(chain(sample, text), skip=header.data_start)
     return body.grid(text.encoding)
 
 
-def _count_lines(path: Path) -> int:
-    with path.open("rb") as data:
+def _count_lines(contents: Contents) -> int:
+    with contents.open() as data:
         blocks = iter(partial(data.read, 1 << 20), b"")
-        return sum(block.count(b"\n") for block in blocks)
+        return sum(int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) for block in blocks)
+
+
+def _has_row_names(sample: list[str], separator: str, header: Header) -> bool:
+    """R's write.table starts each row with its name, and gives that column no place in the header."""
+    rows = [row for row in _split(sample, separator)[header.data_start :] if any(row)]
+    if not rows or any(len(row) != len(header.names) + 1 for row in rows) or not any(row[-1] for row in rows):
+        return False
+    # Between commas, one cell too many may also be a decimal comma; but R puts quotes around the names.
+    is_marked = separator != "," or sample[header.data_start].startswith('"')
+    return is_marked and len({row[0] for row in rows}) == len(rows) > 1
 
 
 def _reader(lines: Iterable[str], separator: str) -> Any:
@@ -104,28 +116,18 @@ class _Body:
         self._source, self._names, self._separator = source, names, separator
         self._named = max((place for place, name in enumerate(names, 1) if name.strip()), default=0)
         verbatim = set(map(key_of, file_format.verbatim))
-        self._columns = [
-            TextColumn(marks="" if key_of(name) in verbatim else file_format.decimal or ".,") for name in names
-        ]
+        self._columns = [TextColumn(marks="" if key_of(name) in verbatim else file_format.marks) for name in names]
         self._row_numbers: list[Ints] = [np.empty(0, np.intp)]
         self._short: list[Mask] = [np.empty(0, bool)]
 
-    def read(self, reader: Any, *, skip: int) -> None:
-        done = sum(1 for _ in islice(reader, skip))
-        while True:
-            rows: list[list[str]] = []
-            first_line = reader.line_num
-            try:
-                rows.extend(islice(reader, _BATCH_ROWS))
-            except csv.Error:
-                problem = f"a cell has over {csv.field_size_limit():,} characters, perhaps because {_OPEN_QUOTE}"
-                raise self._problem(done + len(rows) + 1, problem) from None
-            if not rows:
-                return
-            if reader.line_num - first_line > len(rows):
-                self._refuse_swallowed_rows(rows, done)
-            self._add(rows, done)
-            done += len(rows)
+    def read(self, text: Iterator[str], *, skip: int) -> None:
+        done = sum(1 for _ in islice(_reader(text, self._separator), skip))
+        while lines := list(islice(text, _BATCH_ROWS)):
+            if columns := plain_columns(lines, self._separator, self._columns):
+                self._add(columns, np.arange(done + 1, done + len(lines) + 1), np.zeros(len(lines), dtype=bool))
+                done += len(lines)
+            else:
+                done += self._read_rows(_reader(chain(lines, text), self._separator), len(lines), done)
             limits.enforce_shape(self._source, done - skip, len(self._names))
 
     def grid(self, encoding: str) -> Grid:
@@ -133,17 +135,27 @@ class _Body:
         grid = Grid.of(self._source, self._names, columns, np.concatenate(self._row_numbers), encoding)
         return replace(grid, short=np.concatenate(self._short), semicolons=self._separator == ";")
 
-    def _add(self, rows: list[list[str]], done: int) -> None:
-        numbers = np.arange(done + 1, done + len(rows) + 1)
-        if not all(map(any, rows)):
-            numbers = numbers[[any(row) for row in rows]]
-            rows = list(filter(any, rows))
-        widths = np.fromiter(map(len, rows), np.intp, len(rows))
+    def _read_rows(self, reader: Any, count: int, done: int) -> int:
+        rows: list[list[str]] = []
+        try:
+            rows.extend(islice(reader, count))
+        except csv.Error:
+            problem = f"a cell has over {csv.field_size_limit():,} characters, perhaps because {_OPEN_QUOTE}"
+            raise self._problem(done + len(rows) + 1, problem) from None
+        if reader.line_num > len(rows):
+            self._refuse_swallowed_rows(rows, done)
+        numbers = done + 1 + np.flatnonzero(list(map(any, rows)))
+        used = list(filter(any, rows))
+        widths = np.fromiter(map(len, used), np.intp, len(used))
         for place in np.flatnonzero(widths != len(self._names)).tolist():
-            rows[place] = self._fitted(rows[place], numbers[place])
-        self._row_numbers.append(numbers)
-        self._short.append(widths < self._named)
-        for column, texts in zip(self._columns, zip(*rows, strict=True), strict=False):
+            used[place] = self._fitted(used[place], numbers[place])
+        self._add(zip(*used, strict=True), numbers, widths < self._named)
+        return len(rows)
+
+    def _add(self, columns: Iterable[Sequence[str] | Floats], row_numbers: Ints, short: Mask) -> None:
+        self._row_numbers.append(row_numbers)
+        self._short.append(short)
+        for column, texts in zip(self._columns, columns, strict=False):
             column.add(texts)
 
     def _fitted(self, row: list[str], number: int) -> list[str]:

@@ -1,7 +1,6 @@
 """DataFrames and Parquet files."""
 
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,22 +11,23 @@ from foldgap_builtin.datasets.files import limits
 from foldgap_builtin.datasets.files.cell_text import spell
 from foldgap_builtin.datasets.files.cells import NO_TEXT, Cells
 from foldgap_builtin.datasets.files.collectors import LARGEST_EXACT, cells_of_objects
+from foldgap_builtin.datasets.files.contents import Contents
 from foldgap_builtin.datasets.files.grid import Grid
 from foldgap_builtin.datasets.files.options import FileFormat
 
 
-def read_parquet(path: Path, file_format: FileFormat) -> Grid:
+def read_parquet(contents: Contents, file_format: FileFormat) -> Grid:
     if find_spec("pyarrow") is None:
         raise Problem('Parquet files need pyarrow; run pip install "foldgap[parquet]"', parameter="path")
     from pyarrow import ArrowException, parquet
 
     try:
-        shape = parquet.read_metadata(path)
-        limits.enforce_shape(path.name, shape.num_rows, shape.num_columns)
-        frame = parquet.read_table(path).to_pandas(integer_object_nulls=True)
+        with contents.open() as stream, parquet.ParquetFile(stream) as stored:
+            limits.enforce_shape(contents.name, stored.metadata.num_rows, stored.metadata.num_columns)
+            frame = stored.read().to_pandas(integer_object_nulls=True)
     except (ArrowException, OSError) as error:
-        raise Problem(f"{path.name} cannot be read as Parquet ({error}); save it again", parameter="path") from None
-    return read_frame(frame, file_format, source=path.name)
+        raise Problem(f"{contents.name} cannot be read as Parquet ({error}); save it again", parameter="path") from None
+    return read_frame(frame, file_format, source=contents.name)
 
 
 def read_frame(frame: Any, file_format: FileFormat, source: str = "the DataFrame") -> Grid:

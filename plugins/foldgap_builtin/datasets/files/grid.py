@@ -27,8 +27,12 @@ class Grid:
     short: Mask
     """The rows that have fewer cells than the header."""
     unnamed: frozenset[str] = frozenset()
+    not_features: Mapping[str, str] = field(default_factory=dict)
+    """The columns that the format itself marks as no features, each with its reason. The suite can keep them."""
+    outputs: tuple[str, ...] = ()
+    """The targets that the file declares."""
     semicolons: bool = False
-    """It is separated by semicolons, as is usual where a point separates thousands."""
+    """The first file is separated by semicolons, as is usual where a point separates thousands."""
     dropped: Mapping[str, int] = field(default_factory=dict)
     encodings: Mapping[str, str] = field(default_factory=dict)
     """Of the sources that are text files."""
@@ -46,6 +50,10 @@ class Grid:
 
     def __len__(self) -> int:
         return len(self.row_numbers)
+
+    @property
+    def first_file_rows(self) -> int:
+        return len(self) - int(self.external.sum())
 
     @cached_property
     def _by_key(self) -> dict[str, str]:
@@ -104,7 +112,6 @@ class Grid:
             places=np.concatenate([self.places, test.places + len(self) + sum(self.dropped.values())]),
             external=np.arange(len(self) + len(test)) >= len(self),
             short=np.concatenate([self.short, test.short]),
-            semicolons=self.semicolons or test.semicolons,
             encodings={**self.encodings, **test.encodings},
             dropped=dict(Counter(self.dropped) + Counter(test.dropped)),
         )

@@ -13,8 +13,9 @@ from foldgap_builtin.datasets.files.cell_text import NO_LABEL, key, key_of, quot
 from foldgap_builtin.datasets.files.cells import Cells
 from foldgap_builtin.datasets.files.grid import Grid
 from foldgap_builtin.datasets.files.options import Roles, Value
+from foldgap_builtin.datasets.files.remarks import Remarks
 
-_PLAIN_PAIRS = (("0", "1"), ("false", "true"), ("no", "yes"))
+_PLAIN_PAIRS = (("0", "1"), ("false", "true"), ("no", "yes"), ("negative", "positive"))
 _MOST_LISTED = 8
 _FEW_CLASSES = 20
 
@@ -35,9 +36,11 @@ def with_labels_only(grid: Grid, target: str, roles: Roles) -> Grid:
     return grid.with_columns({target: cells}).without({"no label": cells.empty})
 
 
-def read_labels(grid: Grid, target: str, cells: Cells, roles: Roles) -> Labels:
+def read_labels(grid: Grid, target: str, cells: Cells, roles: Roles, remarks: Remarks) -> Labels:
     """Without a declared order, the negative class precedes the positive one, and more classes come as they appear."""
-    values, codes, _ = categories(cells, match_case=target in roles.match_case)
+    found = categories(cells, match_case=target in roles.match_case, first_file=grid.first_file_rows)
+    remarks.add_spellings(target, found)
+    values, codes = found.values, found.codes
     used = np.flatnonzero(np.bincount(codes, minlength=len(values)))
     if len(used) < 2:
         message = (
@@ -51,9 +54,8 @@ def read_labels(grid: Grid, target: str, cells: Cells, roles: Roles) -> Labels:
             parameter="target",
         )
     if len(values) > 2 and roles.positive is not None and len(used) == 2:
-        return read_labels(
-            grid, target, Cells.of_categories([values[at] for at in used], np.searchsorted(used, codes)), roles
-        )
+        in_use = Cells.of_categories([values[at] for at in used], np.searchsorted(used, codes))
+        return read_labels(grid, target, in_use, roles, remarks)
     positive = _positive(grid, target, values, codes, roles.positive)
     if cells.declared:
         return Labels(codes, values, positive)
@@ -86,7 +88,7 @@ def _positive(grid: Grid, target: str, values: Sequence[str], codes: Ints, wante
         rarest = int(np.where(counts > 0, counts, len(codes)).argmin())
         raise Problem(
             f"a positive class needs two classes, but column {quoted(target)} has {len(values)}: "
-            f"{_listing(values, codes)}; remove positive to use them all, or correct the rarest "
+            f"{_listing(values, codes)}; remove positive to use them all, or correct or recode the rarest "
             f"({grid.where(int((codes == rarest).argmax()))}), or leave it out with "
             f"missing = {{ {quoted(target)} = [{quoted(values[rarest])}] }}",
             parameter="positive",

@@ -10,18 +10,35 @@ from typing_extensions import TypedDict
 Value: TypeAlias = str | bool | int | float
 Values: TypeAlias = Value | list[Value]
 
+EVERY_COLUMN = "*"
+"""In a table by column, the key for all of them."""
+Mark: TypeAlias = Literal[".", ","]
+
+
+@with_config(ConfigDict(extra="forbid"))
+class IdPart(TypedDict):
+    """The patient as a part of each cell."""
+
+    column: Annotated[str, Field(description="The column that holds it.")]
+    pattern: Annotated[str, Field(description="A regular expression. Its match, or its first group, is the patient.")]
+
+
 Keep = Annotated[list[str] | None, Field(description="Columns that are features whatever the audit thinks.")]
 Drop = Annotated[list[str] | None, Field(description="Columns that are not features.")]
 Nominal = Annotated[list[str] | None, Field(description="Columns of categories, even if written as numbers.")]
 Numeric = Annotated[list[str] | None, Field(description="Columns of numbers, in which every word is missing.")]
-Id = Annotated[str | None, Field(description="The column that names the patient, whose rows are never split up.")]
+Id = Annotated[
+    str | IdPart | None, Field(description="The column that names the patient, whose rows are never split up.")
+]
+OwnIds = Annotated[bool, Field(description="Each site and each file numbers its patients by itself.")]
+Missing = Annotated[
+    list[Value] | dict[str, Values] | None,
+    Field(description='Values that mean missing: a list for all columns, or a table by column, with "*" for all.'),
+]
 Site = Annotated[str | None, Field(description="The column that by_site splits by; never a feature.")]
 Time = Annotated[str | None, Field(description="The dates or numbers that by_time splits by; never a feature.")]
 Encoding = Annotated[str | None, Field(description='For text that is not UTF-8, UTF-16 or cp1252, such as "cp1251".')]
-Accept = Annotated[
-    list[Literal["repeated_ids", "oversampled"]] | None,
-    Field(description="Findings of the audit about rows that should not stop the run."),
-]
+Accept = Annotated[list[str] | None, Field(description="Kinds of the audit's findings to run in spite of.")]
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -52,7 +69,10 @@ class FileFormat:
     sheet_parameter: str = "sheet"
     encoding: str | None = None
     separator: str | None = None
-    decimal: str | None = None
+    marks: str = ".,"
+    """The decimal marks that a reader may take as such, where it converts numbers itself."""
+    numeric: Sequence[str] = ()
+    """Columns whose codes are wanted, and not their labels."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +83,8 @@ class Roles:
     survival: Survival | None = None
     positive: Value | None = None
     id: str | None = None
+    id_pattern: str | None = None
+    own_ids: bool = False
     site: str | None = None
     time: str | None = None
     drop: Sequence[str] = ()
@@ -71,7 +93,8 @@ class Roles:
     numeric: Sequence[str] = ()
     match_case: Sequence[str] = ()
     missing: Sequence[Value] | Mapping[str, Values] = field(default_factory=dict)
-    decimal: str | None = None
+    recode: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
+    decimal: str | Mapping[str, str] | None = None
     day_first: bool | None = None
     pad: bool = False
     accept: Sequence[str] = ()
@@ -80,6 +103,8 @@ class Roles:
     def among(cls, parameters: Mapping[str, Any]) -> Self:
         """From those of a component's parameters that are roles. None stands for one that the suite does not set."""
         given = {each.name: parameters.get(each.name) for each in fields(cls)}
+        if isinstance(part := given["id"], Mapping):
+            given |= {"id": part["column"], "id_pattern": part["pattern"]}
         return cls(**{name: value for name, value in given.items() if value is not None})
 
 

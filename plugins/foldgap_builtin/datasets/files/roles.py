@@ -5,16 +5,14 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-import numpy as np
-
-from foldgap_builtin.datasets.files.categories import identities
 from foldgap_builtin.datasets.files.cell_text import is_number, quoted
 from foldgap_builtin.datasets.files.grid import Grid
-from foldgap_builtin.datasets.files.options import Roles, Value, listed
+from foldgap_builtin.datasets.files.options import EVERY_COLUMN, Roles
 from foldgap_builtin.datasets.files.problems import Problems
 
 _SINGLE = ("target", "id", "site", "time")
 _LISTS = ("drop", "keep", "nominal", "numeric", "match_case")
+_BY_COLUMN = ("missing", "decimal", "recode")
 _SURVIVAL = ("months", "status", "cause")
 _EXCLUSIVE = (
     *combinations(("target", "id", "keep"), 2),
@@ -40,9 +38,11 @@ def resolve(grid: Grid, roles: Roles, problems: Problems) -> Roles:
     changes: dict[str, Any] = {role: find(name, role) for role in _SINGLE if (name := getattr(roles, role)) is not None}
     for role in _LISTS:
         changes[role] = [found for name in getattr(roles, role) if (found := find(name, role))]
-    if isinstance(roles.missing, Mapping):
-        named = {find(name, "missing"): values for name, values in roles.missing.items()}
-        changes["missing"] = {name: values for name, values in named.items() if name}
+    for role in _BY_COLUMN:
+        if isinstance(table := getattr(roles, role), Mapping):
+            is_general = role != "recode"
+            named = {name if name == EVERY_COLUMN and is_general else find(name, role): table[name] for name in table}
+            changes[role] = {name: value for name, value in named.items() if name}
     if roles.survival is not None:
         written: Mapping[str, Any] = roles.survival
         parts = {part: find(written[part], f"survival.{part}") for part in _SURVIVAL if part in written}
@@ -65,31 +65,6 @@ def not_features(roles: Roles) -> dict[str, str]:
     return {name: reason for role, reason in reasons.items() for name in by_role[role]}
 
 
-def with_missing(grid: Grid, roles: Roles) -> Grid:
-    """Blanks the values that the suite calls missing."""
-    by_column = _missing_by_column(grid, roles)
-    return grid.with_columns({name: grid.columns[name].blanking(each) for name, each in by_column.items() if each})
-
-
-def patients_with_missing(grid: Grid, roles: Roles) -> dict[str, int]:
-    """For each text that the suite calls missing, the most patients that have it in one column."""
-    found: dict[str, int] = {}
-    for name, values in _missing_by_column(grid, roles).items():
-        cells = grid.columns[name]
-        for text in (each for each in values if isinstance(each, str) and cells.texts):
-            if (rows := cells.holds([text])).any():
-                places = np.flatnonzero(rows)
-                patients = np.unique(identities(grid.columns[roles.id].take(places))) if roles.id else places
-                found[text] = max(found.get(text, 0), len(patients))
-    return found
-
-
-def _missing_by_column(grid: Grid, roles: Roles) -> Mapping[str, Sequence[Value]]:
-    if isinstance(roles.missing, Mapping):
-        return {name: listed(values) for name, values in roles.missing.items()}
-    return dict.fromkeys(grid.columns, roles.missing)
-
-
 def _by_role(roles: Roles) -> dict[str, Sequence[str]]:
     survival: Mapping[str, Any] = roles.survival or {}
     single = {role: getattr(roles, role) for role in _SINGLE} | {f"survival.{at}": survival.get(at) for at in _SURVIVAL}
@@ -101,6 +76,8 @@ def _conflicts(grid: Grid, roles: Roles) -> Iterator[tuple[str, str]]:
     for first, second in _EXCLUSIVE:
         for name in sorted(set(by_role[first]) & set(by_role[second])):
             yield f"column {quoted(name)} is named by both {first} and {second}; remove it from one", second
+    if roles.own_ids and roles.id is None:
+        yield "there is no id; name its column with id, or remove this parameter", "own_ids"
     twin = f"{roles.target} (2)"
     if roles.target and twin in grid.columns and twin not in (*roles.drop, *roles.keep):
         yield (

@@ -10,6 +10,7 @@ from foldgap_builtin.datasets.files.features import Typing
 from foldgap_builtin.datasets.files.grid import Grid
 from foldgap_builtin.datasets.files.options import Roles, Survival, listed
 from foldgap_builtin.datasets.files.problems import Problems
+from foldgap_builtin.datasets.files.remarks import Remarks
 
 CLASSES = ("survived", "not survived")
 _PER_MONTH = {"months": 1.0, "days": 365.25 / 12, "years": 1 / 12}
@@ -57,9 +58,9 @@ def describe_rule(survival: Survival) -> str:
     return f"Zand's rule: survived means alive after at least {horizon}; not survived means dead of {cause} before."
 
 
-def derive(grid: Grid, roles: Roles, survival: Survival) -> tuple[Cells, dict[str, Mask]]:
+def derive(grid: Grid, roles: Roles, survival: Survival, remarks: Remarks) -> tuple[Cells, dict[str, Mask]]:
     """Each row's class, and the rows that the rule gives none, by reason."""
-    times = Typing(grid, roles).amounts(survival["months"])
+    times = Typing(grid, roles, remarks).amounts(survival["months"])
     if (times < 0).any():
         raise Problem(
             f"{grid.point_at(survival['months'], times < 0)} is not a survival time; correct it, or list it in missing"
@@ -94,7 +95,7 @@ def _vital_status(grid: Grid, survival: Survival) -> tuple[Mask, Mask]:
         return dead, alive
     rest = ~(status.empty | dead | alive)
     others = status.take(np.flatnonzero(rest))
-    values, codes, _ = categories(others)
+    values, codes, *_ = categories(others)
     if len(used := np.unique(codes)) > 1:
         raise Problem(
             f"column {quoted(name)} also has {', '.join(quoted(values[code]) for code in used[:8])}; "

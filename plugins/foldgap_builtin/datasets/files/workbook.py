@@ -3,7 +3,6 @@
 import re
 import zipfile
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from foldgap import Problem, suggest
 from foldgap_builtin.datasets.files import limits
 from foldgap_builtin.datasets.files.cell_text import key_of, quoted, spell
 from foldgap_builtin.datasets.files.collectors import cells_of_objects
+from foldgap_builtin.datasets.files.contents import Contents
 from foldgap_builtin.datasets.files.grid import Grid
 from foldgap_builtin.datasets.files.header import Header, Rows, given_header, header_with, likeliest_header
 from foldgap_builtin.datasets.files.options import FileFormat
@@ -20,17 +20,17 @@ from foldgap_builtin.datasets.files.options import FileFormat
 _USED_RANGE = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 
 
-def read_workbook(path: Path, file_format: FileFormat) -> Grid:
+def read_workbook(contents: Contents, file_format: FileFormat) -> Grid:
     try:
-        _enforce_limits(path)
+        _enforce_limits(contents)
         # Opened as a stream, its format is told from its content and not from its name.
-        with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
-            loaded = {name: _sheet(book, name) for name in _candidates(path.name, book, file_format)}
+        with contents.open() as stream, CalamineWorkbook.from_filelike(stream) as book:
+            loaded = {name: _sheet(book, name) for name in _candidates(contents.name, book, file_format)}
     except (CalamineError, zipfile.BadZipFile) as error:
-        message = f"{path.name} cannot be read as a workbook ({error}); save it again, without a password"
+        message = f"{contents.name} cannot be read as a workbook ({error}); save it again, without a password"
         raise Problem(message, parameter="path") from None
     tops = {name: _top(sheet) for name, (sheet, _) in loaded.items() if sheet.height}
-    name, header = _choose(path.name, {name: top for name, top in tops.items() if any(map(any, top))}, file_format)
+    name, header = _choose(contents.name, {name: top for name, top in tops.items() if any(map(any, top))}, file_format)
     sheet, merges = loaded[name]
     rows = sheet.to_python(skip_empty_area=False)
     width = len(rows[0])
@@ -43,15 +43,15 @@ def read_workbook(path: Path, file_format: FileFormat) -> Grid:
     first = sheet.start[1]
     values = list(zip(*(rows[place] for place in places), strict=True)) or [()] * width
     columns = [cells_of_objects(each) for each in values[first : first + len(header.names)]]
-    return Grid.of(path.name, header.names, columns, np.array(places, dtype=np.intp) + 1)
+    return Grid.of(contents.name, header.names, columns, np.array(places, dtype=np.intp) + 1)
 
 
-def _enforce_limits(path: Path) -> None:
+def _enforce_limits(contents: Contents) -> None:
     """A small file can unpack to a vast sheet, and the reader would run out of memory."""
-    if not zipfile.is_zipfile(path):
+    if contents.read(2) != b"PK":
         return
-    with zipfile.ZipFile(path) as archive:
-        limits.enforce_bytes(f"{path.name}, unpacked,", sum(part.file_size for part in archive.infolist()))
+    with contents.open() as stream, zipfile.ZipFile(stream) as archive:
+        limits.enforce_bytes(f"{contents.name}, unpacked,", sum(part.file_size for part in archive.infolist()))
         for part in archive.namelist():
             if part.startswith("xl/worksheets/") and part.endswith(".xml"):
                 with archive.open(part) as xml:
@@ -59,7 +59,9 @@ def _enforce_limits(path: Path) -> None:
                 if used:
                     width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(used[1])))
                     remedy = f"it reaches to {used[1].decode()}{int(used[2])}, so delete stray cells or save it as CSV"
-                    limits.enforce(f"a sheet of {path.name}", width * int(used[2]), "cells", limits.SHEET_CELLS, remedy)
+                    limits.enforce(
+                        f"a sheet of {contents.name}", width * int(used[2]), "cells", limits.SHEET_CELLS, remedy
+                    )
 
 
 def _candidates(source: str, book: CalamineWorkbook, file_format: FileFormat) -> list[str]:

@@ -29,7 +29,9 @@ def seer(
     surgery_codes: Annotated[
         dict[str, Value] | None, Field(description="For each SURGPRIF code, the SS_SURG code that means the same.")
     ] = None,
+    missing: options.Missing = None,
     id: options.Id = None,
+    own_ids: options.OwnIds = False,
     drop: options.Drop = None,
     keep: options.Keep = None,
     nominal: options.Nominal = None,
@@ -46,7 +48,13 @@ def seer(
     """
     from foldgap_builtin.datasets.seer.records import load_seer
 
-    roles = Roles.among(locals() | {"missing": unknown})
+    roles = Roles.among(locals())
     return load_seer(
-        path, roles, clean=clean, layout=layout or {}, surgery_codes=surgery_codes or {}, encoding=encoding
+        path,
+        roles,
+        unknown=unknown or {},
+        clean=clean,
+        layout=layout or {},
+        surgery_codes=surgery_codes or {},
+        encoding=encoding,
     )

@@ -9,6 +9,7 @@ import numpy as np
 
 from foldgap import Problem
 from foldgap_builtin.datasets.files.cell_text import key_of
+from foldgap_builtin.datasets.files.contents import Contents, contents_of
 from foldgap_builtin.datasets.files.delimited import read_delimited
 from foldgap_builtin.datasets.files.grid import Grid
 from foldgap_builtin.datasets.files.options import FileFormat, Survival, Value
@@ -16,6 +17,7 @@ from foldgap_builtin.datasets.files.text import text_of
 from foldgap_builtin.datasets.seer import source
 
 _DELIMITERS = {"tab": "\t", "comma": ",", "semicolon": ";", "semi-colon": ";", "space": " "}
+_MISSING_CHARACTERS = {"period": ".", "space": "", "blank": ""}
 _UNKNOWN_EVERYWHERE = ("Blank(s)", "Unknown")
 _FIRST_YEAR = 1988
 
@@ -24,21 +26,30 @@ _UNKNOWN: Mapping[str, Sequence[Value]] = {
     "survival months$": source.UNKNOWN_MONTHS,
     "regional nodes (positive|examined)": source.UNKNOWN_NODES,
     "cs tumor size|tumor size summary": source.UNKNOWN_CS_SIZE,
-    "eod 10 - size|age at diagnosis": (999,),
+    "eod 10 - size": source.UNKNOWN_EOD_SIZE,
+    "age at diagnosis": (999,),
+    "total number": source.UNKNOWN_TUMOURS,
     "seer cause-specific death": source.UNKNOWN_CAUSE,
 }
 _DISEASE = {"cod to site recode": source.BREAST_CANCER, "seer cause-specific death": source.THIS_CANCER}
 _YEAR = "year of diagnosis"
 _AMOUNTS = f"{_YEAR}|survival months$|regional nodes|cs tumor size|tumor size|eod 10 - size|age at diag|total number"
+_CODES = (
+    "age recode|primary site|histolog|.*icd-o|behavior|rx summ|(site specific )?surg|eod 10 - (extent|nodes)"
+    "|eod (primary|regional|mets)|cs (extension|lymph nodes|mets|site-specific|.*eval)"
+)
+"""Columns that are numbers even in an export with labels, though not quantities."""
+_LATER_TUMOURS = "total number|sequence number"
 _FOLLOW_UP = "survival months|vital status|cod to site|seer .*death|year of (follow-up|death)"
 
 
 def beside(path: Path, *suffixes: str) -> Path | None:
-    named = (path.with_suffix(spelling) for suffix in suffixes for spelling in (suffix, suffix.upper()))
+    stem = Path(path.name.removesuffix(".gz")).stem
+    named = (path.with_name(stem + spelling) for suffix in suffixes for spelling in (suffix, suffix.upper()))
     return next((each for each in named if each.is_file()), None)
 
 
-def read_export(path: Path, encoding: str | None, months: str) -> source.Source:
+def read_export(path: Path, contents: Contents, encoding: str | None, months: str) -> source.Source:
     dictionary = configparser.ConfigParser(interpolation=None, strict=False, delimiters="=", allow_no_value=True)
     if found := beside(path, ".dic"):
         _read_dictionary(dictionary, found, encoding)
@@ -50,11 +61,12 @@ def read_export(path: Path, encoding: str | None, months: str) -> source.Source:
     file_format = FileFormat(
         landmark=months, columns=names if headerless else None, separator=separator, encoding=encoding
     )
-    grid = read_delimited(path, file_format)
+    grid = read_delimited(contents, file_format)
     as_codes = options.get("variable format", "").lower().startswith("numeric")
     if as_codes:
         grid = _with_labels(grid, dictionary)
-    return _described(grid, options.get("missing character", ""), as_codes=as_codes)
+    missing = options.get("missing character", "")
+    return _described(grid, _MISSING_CHARACTERS.get(missing.lower(), missing), as_codes=as_codes)
 
 
 def in_study(grid: Grid) -> Grid:
@@ -67,7 +79,7 @@ def in_study(grid: Grid) -> Grid:
 
 
 def _read_dictionary(dictionary: configparser.ConfigParser, path: Path, encoding: str | None) -> None:
-    with text_of(path, encoding) as text:
+    with contents_of(path) as contents, text_of(contents, encoding) as text:
         try:
             dictionary.read_file(map(str.strip, text))
         except configparser.Error:
@@ -99,18 +111,19 @@ def _described(grid: Grid, missing: str, *, as_codes: bool) -> source.Source:
     if disease:
         survival["cause"] = next(iter(disease))
     unknown: dict[str, list[Value]] = {name: [*_UNKNOWN_EVERYWHERE, missing] for name in grid.columns}
-    for start, codes in _UNKNOWN.items():
+    for start, values in _UNKNOWN.items():
         for name in _starting(grid, start):
-            unknown[name] += codes
-    amounts = _starting(grid, _AMOUNTS)
+            unknown[name] += values
+    amounts, codes = _starting(grid, _AMOUNTS), _starting(grid, _CODES)
     return source.Source(
         grid,
         survival,
         disease,
         id=grid.find("Patient ID"),
         unknown=unknown,
-        nominal=[name for name in grid.columns if name not in amounts] if as_codes else _starting(grid, "age recode"),
+        nominal=[name for name in grid.columns if name not in amounts] if as_codes else codes,
         excluded=dict.fromkeys(_starting(grid, _FOLLOW_UP), source.FOLLOW_UP)
+        | dict.fromkeys(_starting(grid, _LATER_TUMOURS), source.LATER_TUMOURS)
         | dict.fromkeys(_starting(grid, _YEAR), source.YEAR),
     )
 

@@ -1,7 +1,6 @@
 """The fixed-width research file, as laid out in the 1973-2014 release."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from foldgap import Problem
 from foldgap_builtin.datasets.files import limits
 from foldgap_builtin.datasets.files.cell_text import key_of
 from foldgap_builtin.datasets.files.cells import NO_TEXT, Cells
+from foldgap_builtin.datasets.files.contents import Contents
 from foldgap_builtin.datasets.files.grid import Grid
 from foldgap_builtin.datasets.files.options import Survival, Value
 from foldgap_builtin.datasets.files.text import text_of
@@ -34,7 +34,7 @@ FIELDS = {
     "HISTO3V": Field(53, 4),
     "BEHO3V": Field(57, 1),
     "GRADE": Field(58, 1, [9]),
-    "EOD10_SZ": Field(61, 3, [999], nominal=False),
+    "EOD10_SZ": Field(61, 3, source.UNKNOWN_EOD_SIZE, nominal=False),
     "EOD10_EX": Field(64, 2, [99]),
     "EOD10_ND": Field(68, 1, [9]),
     "EOD10_PN": Field(69, 2, source.UNKNOWN_NODES, nominal=False),
@@ -49,24 +49,26 @@ FIELDS = {
     "VSRTSADX": Field(272, 1, source.UNKNOWN_CAUSE),
     "SRV_TIME_MON": Field(301, 4, source.UNKNOWN_MONTHS, nominal=False),
     "SRV_TIME_MON_FLAG": Field(305, 1),
-    "MALIGCOUNT": Field(359, 2, nominal=False),
+    "MALIGCOUNT": Field(359, 2, source.UNKNOWN_TUMOURS, nominal=False),
 }
 _EXCLUDED = {
     **dict.fromkeys(("CODPUB", "STAT_REC", "VSRTSADX", "SRV_TIME_MON", "SRV_TIME_MON_FLAG"), source.FOLLOW_UP),
     "YEAR_DX": source.YEAR,
     "EOD_CODE": source.YEAR,
+    "MALIGCOUNT": source.LATER_TUMOURS,
+    "SEQ_NUM": source.LATER_TUMOURS,
     "PUBCSNUM": "the patient id",
     "SURGPRIF": "merged into SS_SURG",
     "CSTUMSIZ": "recorded only from 2004",
 }
 
 
-def read_fixed_width(path: Path, layout: Mapping[str, Sequence[int]], encoding: str | None) -> source.Source:
+def read_fixed_width(contents: Contents, layout: Mapping[str, Sequence[int]], encoding: str | None) -> source.Source:
     fields = dict(FIELDS)
     for written, (start, width) in layout.items():
         name = written.upper() if written.upper() in FIELDS else written
         fields[name] = fields.get(name, Field(start, width))._replace(start=start, width=width)
-    grid = _read_fields(path, fields, encoding)
+    grid = _read_fields(contents, fields, encoding)
     survival = Survival(months="SRV_TIME_MON", status="STAT_REC", cause="CODPUB")
     return source.Source(
         grid,
@@ -100,7 +102,7 @@ def with_surgery_merged(grid: Grid, older_codes: Mapping[str, Value]) -> Grid:
     return grid.with_columns({"SS_SURG": merged.take(np.arange(len(grid)))})
 
 
-def _read_fields(path: Path, fields: Mapping[str, Field], encoding: str | None) -> Grid:
+def _read_fields(contents: Contents, fields: Mapping[str, Field], encoding: str | None) -> Grid:
     last = max(fields, key=lambda name: fields[name].start + fields[name].width)
     length = fields[last].start + fields[last].width - 1
     rows: list[int] = []
@@ -111,19 +113,19 @@ def _read_fields(path: Path, fields: Mapping[str, Field], encoding: str | None) 
                 continue
             if len(record) < length:
                 raise Problem(
-                    f"{path.name}, row {row}: the record has {len(record)} characters, but {last} ends at {length}; "
-                    f"for another release, give the places, as in layout = {{ {last} = [start, width] }}; "
+                    f"{contents.name}, row {row}: the record has {len(record)} characters, but {last} ends at "
+                    f"{length}; for another release, give the places, as in layout = {{ {last} = [start, width] }}; "
                     "for a SEER*Stat export, put its .dic file beside it"
                 )
             rows.append(row)
             yield record.encode("ascii", "replace")
 
-    with text_of(path, encoding) as lines:
+    with text_of(contents, encoding) as lines:
         characters = np.fromiter(records(lines), f"S{length}").view(np.uint8).reshape(len(rows), length)
-    limits.enforce_shape(path.name, len(rows), len(fields))
+    limits.enforce_shape(contents.name, len(rows), len(fields))
     columns = []
     for start, width, *_ in fields.values():
         written = characters[:, start - 1 : start - 1 + width].copy().view(f"S{width}").ravel()
         distinct, codes = np.unique(written, return_inverse=True)
         columns.append(Cells.of_texts((text.decode() for text in distinct.tolist()), codes))
-    return Grid.of(path.name, list(fields), columns, np.array(rows, dtype=np.intp), lines.encoding)
+    return Grid.of(contents.name, list(fields), columns, np.array(rows, dtype=np.intp), lines.encoding)

@@ -3,18 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
 from foldgap import Dataset, Problem
 from foldgap_builtin.datasets.files.assembly import assemble, refuse_empty
 from foldgap_builtin.datasets.files.cell_text import quoted
-from foldgap_builtin.datasets.files.formats import opening
-from foldgap_builtin.datasets.files.options import Roles, Survival, Value
+from foldgap_builtin.datasets.files.contents import Contents, contents_of
+from foldgap_builtin.datasets.files.options import Roles, Survival, Value, Values, listed
 from foldgap_builtin.datasets.files.problems import Problems
-from foldgap_builtin.datasets.files.roles import resolve, with_missing
+from foldgap_builtin.datasets.files.roles import resolve
 from foldgap_builtin.datasets.files.survival import check_survival, check_values
+from foldgap_builtin.datasets.files.values import missing_in, with_missing
 from foldgap_builtin.datasets.seer import export, fixed_width
 from foldgap_builtin.datasets.seer.source import ALIVE, DEAD, Source
 
@@ -28,6 +29,7 @@ def load_seer(
     path: Path,
     roles: Roles,
     *,
+    unknown: Mapping[str, Values],
     clean: bool,
     layout: Mapping[str, Sequence[int]],
     surgery_codes: Mapping[str, Value],
@@ -35,28 +37,32 @@ def load_seer(
 ) -> Dataset:
     written = roles.survival or Survival()
     path = _data_file(path)
-    with opening(path):
-        is_export = _is_export(path)
+    with contents_of(path) as contents:
+        is_export = _is_export(path, contents)
         if is_export and (layout or surgery_codes):
             parameter = "layout" if layout else "surgery_codes"
             raise Problem(f"{path.name} is not a fixed-width file; remove this parameter", parameter=parameter)
         if is_export:
-            source = export.read_export(path, encoding, written.get("months", "Survival months"))
+            source = export.read_export(path, contents, encoding, written.get("months", "Survival months"))
         else:
-            source = fixed_width.read_fixed_width(path, layout, encoding)
+            source = fixed_width.read_fixed_width(contents, layout, encoding)
     grid = source.grid
     refuse_empty(grid)
     survival = _survival(source, written)
     check_survival(survival)
     problems = Problems()
     roles = resolve(grid, replace(roles, survival=survival, id=roles.id or source.id), problems)
+    for name in unknown:
+        if not grid.find(name):
+            problems.add(grid.lacks(name), "unknown")
     problems.raise_any()
+    codes = {**source.unknown, **{grid.find(name) or name: listed(values) for name, values in unknown.items()}}
     # SEER's own values cover several releases, so only those that the suite wrote must be in the file.
     unwritten = {"dead", "alive", "of"} - set(written)
     check_values(grid, cast(Survival, {at: each for at, each in (roles.survival or {}).items() if at not in unwritten}))
     roles = replace(
         roles,
-        missing={name: list(codes) for name, codes in source.unknown.items()} | dict(cast(Any, roles.missing)),
+        missing={name: [*codes.get(name, ()), *missing_in(name, roles)] for name in grid.columns},
         nominal=[*roles.nominal, *(name for name in source.nominal if name not in roles.numeric)],
     )
     if clean:
@@ -64,23 +70,21 @@ def load_seer(
     grid = with_missing(grid, roles)
     if not is_export:
         grid = fixed_width.with_surgery_merged(grid, surgery_codes)
-    excluded = {name: reason for name, reason in source.excluded.items() if name not in roles.keep}
-    dataset = replace(assemble(grid, roles, problems, excluded), credit=CREDIT)
+    dataset = replace(assemble(replace(grid, not_features=source.excluded), roles, problems), credit=CREDIT)
     return _complete_records(dataset) if clean else dataset
 
 
 def _data_file(path: Path) -> Path:
     if path.suffix.lower() != ".dic":
         return path
-    if found := export.beside(path, ".txt", ".csv", ".tsv"):
+    if found := export.beside(path, ".txt", ".csv", ".tsv", ".txt.gz", ".gz"):
         return found
     raise Problem(f"{path.name} describes an export, but {path.stem}.txt is not beside it", parameter="path")
 
 
-def _is_export(path: Path) -> bool:
+def _is_export(path: Path, contents: Contents) -> bool:
     """An export has a dictionary or separators; a fixed-width record holds only letters, digits and spaces."""
-    with path.open("rb") as data:
-        return bool(export.beside(path, ".dic") or set(data.read(4096)) & set(b'\t,;"'))
+    return bool(export.beside(path, ".dic") or set(contents.read(4096)) & set(b'\t,;"'))
 
 
 def _survival(source: Source, written: Survival) -> Survival:

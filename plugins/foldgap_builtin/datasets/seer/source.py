@@ -8,6 +8,9 @@ from foldgap_builtin.datasets.files.options import Survival, Value
 
 FOLLOW_UP = "known only after follow-up"
 YEAR = "tells how long the follow-up can have been"
+LATER_TUMOURS = "counts tumours that were found later"
+UNKNOWN_EOD_SIZE = (997, 998, 999)  # Paget's disease, a diffuse tumour, and not stated.
+UNKNOWN_TUMOURS = (99,)
 UNKNOWN_NODES = (95, 96, 97, 98, 99)
 UNKNOWN_CS_SIZE = (888, *range(989, 1000))
 UNKNOWN_MONTHS = (9999,)
