@@ -48,7 +48,7 @@ def test_near_copies_of_patients_score_at_chance_with_id_under_every_validator()
     frame["site"] = np.where(frame.index % 5 == 0, frame["site"], frame["patient"] % 3)
     frame["day"] = frame["patient"] + frame.index % 5
     dataset = {"use": "file", "path": frame[~is_external], "test": frame[is_external], "target": "outcome"}
-    dataset |= {"site": "site", "time": "day"}
+    dataset |= {"site": "site", "time": "day", "accept": ["shared_ids"]}
     nearest = {"use": "knn", "n_neighbors": 1}
     many = [{"use": name, "repeats": 5} for name in ("holdout", "bootstrap")]
     validators = ["kfold", "weka_kfold", "leave_one_out", "by_site", "by_time", "external", *many]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import foldgap
 from foldgap import Context, Table
 from foldgap_builtin.learners.bayes import naive_bayes
 from foldgap_builtin.learners.svm import smo
@@ -76,6 +77,19 @@ def test_labels_and_probabilities(learner, name, table, predictions, weka_splits
         found = fit(factory, table.take(train), **parameters).predict_proba(table.X[test])
         np.testing.assert_array_equal(found.argmax(axis=1), predictions[f"{learner}_pred"][test])
         np.testing.assert_allclose(found.max(axis=1), predictions[f"{learner}_prob"][test], atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["ljubljana", "breast-w", "soybean", "letter"])
+def test_files_with_repeated_rows_through_a_suite_without_the_audit(name, predictions):
+    suite = {
+        "datasets": [{"use": "file", "path": str(SHARED / FILES[name]), "audit": False}],
+        "learners": ["j48", "naive_bayes"],
+        "validators": [{"use": "weka_kfold", "seed": 1}],
+        "metrics": ["accuracy"],
+    }
+    found = foldgap.run(suite, figures=False).scores.set_index("learner")["value"]
+    for ours, theirs in (("j48", "J48_pred"), ("naive_bayes", "NaiveBayes_pred")):
+        assert found[ours] == pytest.approx((predictions[theirs] == predictions.actual).mean(), abs=1e-9)
 
 
 def test_smo_on_scikit_learns_solver(table, predictions, weka_splits, fit):

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -97,7 +98,9 @@ def test_an_interrupt_keeps_the_fits_that_were_not_yet_written(monkeypatch):
 def test_no_worker_outlives_a_stopped_run(how):
     write("s.toml", 'datasets = ["ljubljana"]\nlearners = ["naive_bayes", { use = "trouble", how = "hangs" }]')
     command = [*FOLDGAP, "run", "s.toml", "--plugin", TROUBLEMAKERS, "--jobs", "2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as run:
+    # Tests that a shell runs in the background inherit its deafness to Ctrl-C.
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=hear) as run:
         try:
             wait_until(lambda: len(list(Path().glob("hanging-*"))) == 2 and stored_fits() >= 2)
             descendants = psutil.Process(run.pid).children(recursive=True)

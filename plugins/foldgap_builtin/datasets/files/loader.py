@@ -5,7 +5,7 @@ from pathlib import Path
 
 from foldgap import Dataset, Frame, PositiveUnknown, Problem
 from foldgap_builtin.datasets.files import limits
-from foldgap_builtin.datasets.files.assembly import assemble, refuse_empty
+from foldgap_builtin.datasets.files.assembly import assemble
 from foldgap_builtin.datasets.files.cell_text import quoted
 from foldgap_builtin.datasets.files.clutter import without_clutter
 from foldgap_builtin.datasets.files.formats import read
@@ -13,6 +13,7 @@ from foldgap_builtin.datasets.files.grid import Grid
 from foldgap_builtin.datasets.files.options import FileFormat, Roles
 from foldgap_builtin.datasets.files.problems import Problems
 from foldgap_builtin.datasets.files.roles import landmark, resolve
+from foldgap_builtin.datasets.files.rows import refuse_empty
 from foldgap_builtin.datasets.files.survival import check_survival, check_values
 from foldgap_builtin.datasets.files.values import patients_with_missing, recoded, with_missing
 

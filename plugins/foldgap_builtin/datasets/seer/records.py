@@ -8,12 +8,13 @@ from typing import cast
 import numpy as np
 
 from foldgap import Dataset, Problem
-from foldgap_builtin.datasets.files.assembly import assemble, refuse_empty
+from foldgap_builtin.datasets.files.assembly import assemble
 from foldgap_builtin.datasets.files.cell_text import quoted
 from foldgap_builtin.datasets.files.contents import Contents, contents_of
 from foldgap_builtin.datasets.files.options import Roles, Survival, Value, Values, listed
 from foldgap_builtin.datasets.files.problems import Problems
 from foldgap_builtin.datasets.files.roles import resolve
+from foldgap_builtin.datasets.files.rows import refuse_empty
 from foldgap_builtin.datasets.files.survival import check_survival, check_values
 from foldgap_builtin.datasets.files.values import missing_in, with_missing
 from foldgap_builtin.datasets.seer import export, fixed_width
