@@ -64,6 +64,13 @@ def patient_column(frame, noise, random):
     return Planted(made.assign(**{column: ids}), column, rows)
 
 
+def visits_without_an_id(frame, noise, random):
+    """Half of the columns do not change between visits."""
+    made, rows = visits(frame, noise, random)
+    steady = random.permutation(frame.columns.drop(TARGET))[: frame.shape[1] // 2]
+    return Planted(made.assign(**{column: frame[column].to_numpy()[rows] for column in steady}), patients=rows)
+
+
 def patient_in_text(frame, noise, random):
     made, rows = visits(frame, noise, random)
     form = random.choice(["rec_S{:03}_{}", "{}-{}.png", "TCGA-A1-{:04X}-0{}A", "P{}V{}", "img/{1}_{0}"])
@@ -141,6 +148,7 @@ KINDS = {
     "Copies": (copies, (0.15, 0.3, 0.6, 2)),
     "A patient's column": (patient_column, (0.1, 0.2, 0.4, 0.7)),
     "A patient inside a text": (patient_in_text, (0.1, 0.2, 0.4, 0.7)),
+    "Visits without an id": (visits_without_an_id, (0.1, 0.2, 0.4, 0.7)),
     "Gaps filled by class": (filled_by_class, (0.1, 0.2, 0.35, 0.5)),
     "A follow-up time": (follow_up_time, (0.7, 0.8, 0.88, 0.95)),
     "A later decision": (later_decision, (0.7, 0.8, 0.9, 0.97)),

@@ -70,8 +70,10 @@ def check(suite: SuitePath, plugin: Plugins = None) -> None:
         checked = dry_run.check(suite, plugins=plugin or (), listener=terminal)
     for dataset in checked.plan.datasets:
         data, table = dataset.data, dataset.data.table
-        classes = ", ".join(f"{count:,} {name}" for name, count in zip(table.classes, table.class_counts, strict=True))
-        positive = "" if table.positive is None else f"; positive: {table.classes[table.positive]}"
+        classes = ", ".join(
+            f'{count:,} "{name}"' for name, count in zip(table.classes, table.class_counts, strict=True)
+        )
+        positive = "" if table.positive is None else f'; positive: "{table.classes[table.positive]}"'
         say(f"{dataset.label}: {len(table):,} of {data.rows_read:,} rows, {len(table.columns):,} features")
         say(f"  {classes}{positive}")
         say(*(f"  dropped {count:,}: {reason}" for reason, count in data.dropped.items()))

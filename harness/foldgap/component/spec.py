@@ -31,7 +31,11 @@ class Spec:
     family: str = ""
     """The label before the sweep's values were added."""
     place: str = ""
-    """Where it stands in the suite, such as `learners[1]`."""
+    """Where it stands in the suite, such as `learners[1]`. For a glob's file, `datasets[0](iris)`."""
+
+    @property
+    def is_from_glob(self) -> bool:
+        return self.place.endswith(")")
 
     @property
     def name(self) -> str:

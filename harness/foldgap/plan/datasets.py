@@ -11,6 +11,7 @@ from foldgap.component.dataset import Dataset
 from foldgap.component.errors import FoldgapError, Problem, one_line, suggest
 from foldgap.component.spec import Spec
 from foldgap.component.table import Table
+from foldgap.component.toml import toml_value
 from foldgap.isolation.imports import as_plugin
 from foldgap.plan.audit import audit
 from foldgap.plan.model import Loaded
@@ -49,7 +50,8 @@ def load_dataset(spec: Spec) -> Dataset:
 def load_and_audit(spec: Spec, registry: Registry) -> Loaded:
     data, findings = audit(load_dataset(spec), registry)
     if stops := [finding.message for finding in findings if finding.stops]:
-        raise Problem(*stops)
+        alone = f"to give this file lines of its own, add a dataset with its path and label = {toml_value(spec.label)}"
+        raise Problem(*stops, *[alone] * spec.is_from_glob)
     remarks = tuple(finding.message for finding in findings)
     return Loaded(spec, with_identifiers(data, registry), _digest(data.table), remarks)
 

@@ -142,10 +142,13 @@ def _fold_problems(
         remedy = "use a stratified validator such as kfold, or get more rows of that class"
         yield validator, f"{validator.label} leaves a training fold with {rarest_absent(in_training)}; {remedy}"
     elif ranking.traits.per_fold and ((in_test == 0) & (counts > 0)).any():
+        remedy = (
+            "leave out or join the smallest sites" if validator.traits.needs == "site" else "use fewer, larger folds"
+        )
         yield (
             ranking,
             f"{ranking.label} ranks, and is a mean over folds, but {validator.label} leaves a test fold with "
-            f"{rarest_absent(in_test)}; use fewer, larger folds, or rank by a pooled metric such as balanced_accuracy",
+            f"{rarest_absent(in_test)}; {remedy}, or rank by a pooled metric such as balanced_accuracy",
         )
 
 

@@ -80,7 +80,12 @@ class Patients:
 def _splits_of(validator: Spec, table: Table, seed: int) -> Iterator[Split]:
     if validator.traits.needs:
         for train, test in _raw_splits(validator, table, seed):
-            yield Split(train[~np.isin(table.groups[train], table.groups[test])], test)
+            if (is_tested := np.isin(table.groups[train], table.groups[test])).all() and len(train):
+                raise Problem(
+                    f"{validator.label} has nothing to train on, as every training row of a fold belongs to a tested "
+                    "patient or copies a test row; test on other patients, or add own_ids = true if only ids clash"
+                )
+            yield Split(train[~is_tested], test)
         return
     patients = Patients(table)
     for train, test in _raw_splits(validator, patients.table, seed):

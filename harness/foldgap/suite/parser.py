@@ -114,6 +114,9 @@ def _listed(parser: ComponentParser, key: str, document: Mapping[str, Any]) -> t
         parser.complain(key, f"should be a list; write {key} = [{shown(written)}]" if written else wanted)
         return ()
     specs = [spec for at, each in enumerate(written) for spec in parser.specs(kind, each, f"{key}[{at}]")]
+    # One of a glob's files can have settings of its own.
+    written_out = {spec.label for spec in specs if not spec.is_from_glob}
+    specs = [spec for spec in specs if not (spec.is_from_glob and spec.label in written_out)]
     _require_distinct_labels(parser, [(spec.label, spec.place) for spec in specs])
     return tuple(specs)
 

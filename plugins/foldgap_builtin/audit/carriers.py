@@ -14,6 +14,7 @@ from foldgap_builtin.audit.association import rank_lean, ranks, sample_of
 LIFT = 0.05
 FAR_MORE = 3
 """As a ratio of the variance that each explains."""
+STRONG_ALONE, MOST_ALONE = 0.85, 8
 FEWEST_ROWS = 10
 MOST_CARRIERS = 3
 MOST_VALUES = 8
@@ -31,7 +32,8 @@ def carrying_columns(dataset: Dataset) -> list[Finding]:
     if width < 2 or len(labels) < 2:
         return []
     model = _Ridge(table.take(np.flatnonzero(np.isin(table.y, labels))))
-    strongest = [at for at in model.clearly_tied() if table.columns[at].name not in dataset.kept][:MOST_CARRIERS]
+    tied = [at for at in model.clearly_tied() if table.columns[at].name not in dataset.kept]
+    strongest = tied[:MOST_CARRIERS]
 
     @cache
     def without(places: frozenset[int]) -> float:
@@ -45,13 +47,17 @@ def carrying_columns(dataset: Dataset) -> list[Finding]:
 
     sets = (frozenset(each) for size in range(len(strongest)) for each in combinations(strongest, size + 1))
     found = max(filter(carry, sets), key=lambda each: (len(each), -without(each)), default=frozenset[int]())
-    if not (places := [place for place in strongest if place in found]):
+    places = [place for place in strongest if place in found]
+    if not places and FAR_MORE * np.quantile(model.strength, 2 / 3) <= model.strength.max():
+        # Leaks that overlap hide each other, as each takes the place of the one that is left out.
+        places = [place for place in tied[:MOST_ALONE] if model.auc(only=[place]) >= STRONG_ALONE]
+    if not places:
         return []
     them = "it" if len(places) == 1 else "them"
     figures = ", ".join(f"{toml_value(table.columns[at].name)} (AUC {model.auc(only=[at]):.2f} alone)" for at in places)
     evidence = (
-        f"much of the score rests on {figures}: a linear model has AUC {without(frozenset()):.2f} with {them}, "
-        f"and {without(found):.2f} without"
+        f"much of the score {'rests on' if found else 'can be had from'} {figures}: the audit's own rough model has "
+        f"AUC {without(frozenset()):.2f} with {them}, and {without(frozenset(places)):.2f} without"
     )
     consequence = (
         f"That is a leak if {'it is' if len(places) == 1 else 'they are'} known only with the outcome, or later."
@@ -68,6 +74,7 @@ class _Ridge:
         if self.targets.shape[1] == 2:
             self.targets = self.targets[:, 1:]
         patients = np.unique(table.groups, return_inverse=True)[1]
+        self.rows_each = len(table) / (patients.max() + 1)
         fold = (np.random.default_rng(0).permutation(patients.max() + 1) % FOLDS)[patients]
         self.tests = [rows for each in range(FOLDS) if len(rows := np.flatnonzero(fold == each))]
         centred = self.targets - self.targets.mean(axis=0)
@@ -79,7 +86,7 @@ class _Ridge:
 
     def clearly_tied(self) -> list[int]:
         """The columns that noise would hardly give, among so many terms: the most closely tied first."""
-        by_chance = 2 * np.log(100 * max(1, len(self.owners)) * self.targets.shape[1])
+        by_chance = 2 * self.rows_each * np.log(100 * max(1, len(self.owners)) * self.targets.shape[1])
         return [int(place) for place in np.argsort(-self.strength, kind="stable") if self.strength[place] >= by_chance]
 
     def auc(self, *, only: list[int] | None = None, without: list[int] | None = None) -> float:

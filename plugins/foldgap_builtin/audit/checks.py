@@ -8,7 +8,7 @@ from foldgap_builtin.audit.appended import appended_rows
 from foldgap_builtin.audit.association import sample_of
 from foldgap_builtin.audit.carriers import carrying_columns
 from foldgap_builtin.audit.codes import missing_codes
-from foldgap_builtin.audit.cohorts import clashing_ids, unseen_values
+from foldgap_builtin.audit.cohorts import clashing_ids, dropped_ids_in_both_files, unseen_values
 from foldgap_builtin.audit.copies import copied_rows, external_copies, oversampled_by_copies
 from foldgap_builtin.audit.fillings import filled_by_class
 from foldgap_builtin.audit.follow_up import follow_up_columns
@@ -18,6 +18,7 @@ from foldgap_builtin.audit.ids import id_columns
 from foldgap_builtin.audit.neighbours import made_rows
 from foldgap_builtin.audit.precision import overprecise_rows
 from foldgap_builtin.audit.repeats import copy_numbers
+from foldgap_builtin.audit.visits import unnamed_visits
 
 SAMPLE_ROWS = 20_000
 
@@ -45,6 +46,14 @@ def related_rows(dataset: Dataset, earlier: Sequence[Finding]) -> list[Finding]:
     return [*(oversampled_by_copies(table, numbers) or _clearest_sign(table)), copied_rows(table, numbers)]
 
 
+def visits(dataset: Dataset, earlier: Sequence[Finding]) -> list[Finding]:
+    """A file that is stopped for its rows, or that says who is who, needs no guess."""
+    is_stopped = any(each.stops and each.kind in ("repeated_ids", "oversampled") for each in earlier)
+    if is_stopped or dataset.id_column or {"copies", "repeated_ids"} & set(dataset.accepted):
+        return []
+    return unnamed_visits(_without_flagged(dataset, earlier).table)
+
+
 def gaps(dataset: Dataset, earlier: Sequence[Finding], whole: Dataset) -> list[Finding]:
     filled = filled_by_class(_without_flagged(dataset, earlier, SAMPLE_ROWS))
     return [*missing_codes(whole, _flagged(earlier)), *filled]
@@ -53,7 +62,8 @@ def gaps(dataset: Dataset, earlier: Sequence[Finding], whole: Dataset) -> list[F
 def test_file(dataset: Dataset, earlier: Sequence[Finding], whole: Dataset) -> list[Finding]:
     if whole.table.external.any():
         table, are_one_patient = _without_flagged(whole, earlier).table, "copies" not in whole.accepted
-        return [*external_copies(table, are_one_patient=are_one_patient), *unseen_values(whole, _flagged(earlier))]
+        copies = external_copies(table, are_one_patient=are_one_patient)
+        return [*copies, *dropped_ids_in_both_files(whole), *unseen_values(whole, _flagged(earlier))]
     return []
 
 
@@ -61,7 +71,7 @@ def carriers(dataset: Dataset, earlier: Sequence[Finding]) -> list[Finding]:
     return carrying_columns(_without_flagged(dataset, earlier, SAMPLE_ROWS))
 
 
-CHECKS = (ids, follow_up, giveaways, related_rows, gaps, test_file, carriers)
+CHECKS = (ids, follow_up, giveaways, related_rows, visits, gaps, test_file, carriers)
 
 
 def _clearest_sign(table: Table) -> list[Finding]:

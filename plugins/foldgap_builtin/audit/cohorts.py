@@ -6,6 +6,8 @@ import numpy as np
 
 from foldgap import Column, Dataset, Finding, Floats, Ints, toml_value
 from foldgap_builtin.audit.consequences import MANY_SHARED
+from foldgap_builtin.audit.hidden_ids import as_id
+from foldgap_builtin.audit.vocabulary import names_patient, words_of
 
 MANY_UNSEEN = 0.2
 MANY_OUTSIDE = 0.5
@@ -40,6 +42,27 @@ def clashing_ids(whole: Dataset) -> Iterator[Finding]:
             kind="shared_ids",
         )
         return
+
+
+def dropped_ids_in_both_files(whole: Dataset) -> Iterator[Finding]:
+    """An id that the suite only drops keeps no patient of the test file out of training."""
+    external = whole.table.external
+    for name, values in whole.set_aside.items():
+        tested = np.unique(values[external & ~np.isnan(values)])
+        if name == whole.id_column or not names_patient(words_of(name)):
+            continue
+        trained = ~external & ~np.isin(whole.table.groups, whole.table.groups[external])
+        if shared := int(np.isin(tested, values[trained]).sum()):
+            shared_by_files = {"own_ids": False} if whole.settings.get("own_ids") else {}
+            yield Finding(
+                f"{shared:,} of the test file's {len(tested):,} values of {toml_value(name)} also occur in training",
+                "If they are the same patients, they would be recognised rather than predicted.",
+                stops=shared >= max(2, MANY_SHARED * len(tested)),
+                settings={**as_id(name, whole), **shared_by_files, "accept": ["shared_ids"]},
+                harmless_if="each file numbers its own patients",
+                kind="dropped_ids",
+            )
+            return
 
 
 def unseen_values(whole: Dataset, skipped: set[str]) -> Iterator[Finding]:

@@ -36,6 +36,9 @@ def follow_up_columns(dataset: Dataset) -> list[Finding]:
     cohort = _Cohort(sample_of(dataset.table, rows), dataset.target)
     columns = cohort.table.columns
     reasons = {place: reason for place in range(len(columns)) if (reason := cohort.own_sign(place))}
+    if not cohort.is_about_events and any(map(cohort.ends_with_the_event, reasons)):
+        cohort.is_about_events = True
+        reasons = {place: reason for place in range(len(columns)) if (reason := cohort.own_sign(place))} | reasons
     for place, reason in cohort.paired_times(set(reasons)) if cohort.is_about_events else ():
         reasons.setdefault(place, reason)
     if cohort.is_about_events or reasons or any(names_event(words_of(name)) for name in dataset.left_out):
@@ -82,6 +85,10 @@ class _Cohort:
         if label is None:
             label = int(np.where(table.class_counts > 0, table.class_counts, len(table)).argmin())
         return (table.y == label).astype(float)
+
+    def ends_with_the_event(self, place: int) -> bool:
+        """A follow-up time that is much shorter in one class shows the target to be an event, whatever its name."""
+        return _speaks_of_time(self.words[place]) and self._is_duration(place) and self._lean(place)[0] <= MUCH_SHORTER
 
     def own_sign(self, place: int) -> str | None:
         """Why a column is follow-up data, judged by itself."""
@@ -141,7 +148,8 @@ class _Cohort:
             equal, before, after = (
                 test(times[:, None], spread_out).sum(axis=0) for test in (np.equal, np.less, np.greater)
             )
-            for other in np.flatnonzero((equal >= 0.25 * (equal + before)) & (before > 0) & (after <= 0.01 * before)):
+            is_in_order = (before > 10 * after) & (after <= np.maximum(1, 0.01 * before))
+            for other in np.flatnonzero((equal >= 0.25 * (equal + before)) & is_in_order):
                 later = places[other]
                 # Counts that are both zero, or both at their limit, are equal too; but at only a few values.
                 if len(np.unique(times[times == spread_out[:, other]])) < 2 * FEWEST_TIMES:

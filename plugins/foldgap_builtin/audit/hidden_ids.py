@@ -44,7 +44,8 @@ def hidden_ids(dataset: Dataset) -> list[Finding]:
         texts = dataset.set_aside_texts.get(name)
         is_named = names_patient(words_of(name)) and len(np.unique(values)) >= FEWEST_PATIENTS
         is_id = is_named or (texts and _agreement(values, table) >= ALL_BUT_EQUAL)
-        if is_id and (shared := rows_apart(values, table.groups)):
+        # Under own_ids, equal values of the id itself are meant to be different patients.
+        if is_id and name != dataset.id_column and (shared := rows_apart(values, table.groups)):
             evidence = f"{shared:,} of {len(table):,} rows share their {toml_value(name)}, which is not the suite's id"
             return [_finding(evidence, name, dataset, stops=shared >= MANY_SHARED * len(table))]
         # A pattern applies to the cells as they are written, and of the id only its part is known here.

@@ -57,7 +57,7 @@ BEFOREHAND = Terms(
 NOT_A_WAIT = Terms("age per ago since", BEFOREHAND.pattern)
 BAD_OUTCOME = Terms(
     "dead died death deceased relaps* recur* malignant cancer tumou?r disease* sick ill positive pos abnormal",
-    "event progress* metasta* fail* bad fraud* default* churn* patient case yes true m r",
+    "event progress* metasta* fail* bad fraud* default* churn* patient case yes true y m r d",
 )
 NEGATION = Terms("no not non without free never")
 EVENT_FREE = Terms("living alive censor* ned remission none", NEGATION.pattern)
@@ -67,7 +67,8 @@ _ID_WORDS = Terms(PERSON.pattern, RECORD.pattern, NUMBER.pattern, ID.pattern, FI
 _FUSED = re.compile(
     f"(?P<head>{PERSON.pattern}|{RECORD.pattern})(?P<tail>id|no|nr|num|number|code)"
     f"|(?P<endpoint>{ENDPOINT.pattern}|surv|death|vital)(?P<kind>time|stat|status|days|months|years|cens|event)"
-    f"|(?P<modifier>overall|[a-z](?=time))(?P<noun>survival|time)"
+    f"|(?P<modifier>overall|[a-z]+(?=time))(?P<noun>survival|time)"
+    "|(?P<censoring>cens)(?!or|us)(?P<of>[a-z]+)"
 )
 
 
@@ -87,7 +88,8 @@ def names_id(words: list[str]) -> bool:
 
 
 def names_patient(words: list[str]) -> bool:
-    return _ID_WORDS.all_of(words) and "of" not in words and (PERSON_ID.any_in(words) or ID.all_of(words))
+    is_bare_id = ID.all_of(words) and not words[0].startswith("row")
+    return _ID_WORDS.all_of(words) and "of" not in words and (PERSON_ID.any_in(words) or is_bare_id)
 
 
 def names_event(words: list[str]) -> bool:

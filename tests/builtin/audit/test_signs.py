@@ -224,3 +224,72 @@ def test_a_dataset_without_drop_is_offered_only_a_line_that_it_takes(tmp_path):
         suite | {"datasets": [{"use": "leaky", **line}]}, plugins=["mine.py"], figures=False
     ).markdown
     assert "The suite accepts this." in markdown and "overrules the audit (giveaway)" in markdown
+
+
+def visits_without_an_id(*, is_exact, seed=0):
+    random = np.random.default_rng(seed)
+    patient = np.repeat(np.arange(120), 3)
+    steady = pd.DataFrame(random.integers(0, [60, 9, 7, 5], (120, 4))).add_prefix("steady").iloc[patient]
+    frame = noise_frame(360, columns=3, seed=seed).join(steady.reset_index(drop=True))
+    if is_exact:
+        frame["age"] = random.uniform(30, 80, 120).round(6)[patient]
+    return frame.assign(outcome=random.integers(2, size=120)[patient]), patient
+
+
+@pytest.mark.parametrize("is_exact", [False, True])
+def test_visits_without_an_id_become_one_patient(is_exact):
+    frame, patient = visits_without_an_id(is_exact=is_exact)
+    order = np.random.default_rng(0).permutation(360) if is_exact else np.arange(360)
+    dataset, findings = looked_at(frame.iloc[order])
+    assert [(each.kind, each.stops) for each in findings] == [("visits", False)]
+    assert np.array_equal(dataset.table.groups, pd.factorize(patient[order])[0])
+    assert looked_at(frame.iloc[order], accept=["visits"])[0].table.groups.max() == 359
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 1000), st.sampled_from([300, 3000]), st.sampled_from([0, 1, 5, 50]), st.booleans())
+def test_rounded_measurements_that_tell_the_class_are_no_visits(seed, rows, strength, is_sorted):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(random.normal(size=(rows, 4))).round(2).add_prefix("x")
+    frame = frame.assign(
+        band=frame.x0.round(), sign=frame.x0 > 0, outcome=strength * frame.x0 > random.normal(size=rows)
+    )
+    assert "visits" not in dict(kinds(frame.sort_values("x0") if is_sorted else frame))
+
+
+def test_sites_that_number_their_own_patients_with_several_visits():
+    frame = noise_frame(240).assign(patient=np.arange(240) // 4 % 30, centre=np.arange(240) // 120)
+    assert followed(frame, "shared_ids", id="patient", site="centre").table.groups.max() == 59
+    assert kinds(frame, id="patient", site="centre", own_ids=True) == []
+
+
+@pytest.mark.parametrize("entry", [{"drop": ["ID", "rownames"]}, {"drop": ["ID"], "id": "rownames", "own_ids": True}])
+def test_a_dropped_id_that_both_files_have(entry):
+    first, second = (
+        noise_frame(100, seed=at).assign(rownames=range(100), ID=range(500 + at, 600 + at)) for at in (0, 40)
+    )
+    assert ("dropped_ids", True) in kinds(first, test=second, **entry)
+    assert followed(first, "dropped_ids", test=second, **entry).table.groups.max() == 139
+
+
+def test_a_row_counter_is_never_the_patient():
+    frame = noise_frame(100).assign(rownames=range(100), ID=np.random.default_rng(0).permutation(900)[:100])
+    lines = [suggested(each.remedy)[0] for each in looked_at(frame)[1]]
+    assert lines == [{"drop": ["rownames"]}, {"id": "ID"}]
+
+
+def test_strong_columns_that_hide_each_other():
+    frame = noise_frame(400, columns=12)
+    later = (frame.outcome == "yes") * 2.2 + np.random.default_rng(1).normal(size=400)
+    for name in "abcd":
+        frame[name] = later + np.random.default_rng(ord(name)).normal(0, 0.2, 400)
+    (found,) = looked_at(frame)[1]
+    assert (found.kind, sorted(found.columns)) == ("carrier", list("abcd"))
+
+
+def test_a_short_follow_up_time_shows_that_the_target_is_an_event():
+    random = np.random.default_rng(0)
+    frame = noise_frame(300)
+    frame["t1"] = (random.exponential(np.where(frame.outcome == "yes", 100, 900)) + 2).round()
+    frame["wait"] = np.where(random.random(300) < 0.5, frame.t1, (frame.t1 * random.random(300)).round())
+    assert [each.columns for each in looked_at(frame)[1] if each.stops] == [("t1", "wait")]

@@ -43,3 +43,12 @@ def test_messages_name_the_file_or_the_pattern():
     write("b.csv", "x,result\n1,2\n")
     assert problems_of(suite("*.csv")).startswith('suite: datasets[0](b).target: b.csv has no column "outcome"')
     assert 'there is no file "*.arff"' in problems_of(suite("*.arff"))
+
+
+def test_one_of_the_files_can_have_settings_of_its_own():
+    save("a.csv")
+    noise_frame(60).assign(row=range(60)).to_csv("b.csv", index=False)
+    both = suite("*.csv")
+    assert 'add a dataset with its path and label = "b"' in problems_of(both)
+    both["datasets"].append({"use": "file", "path": "b.csv", "label": "b", "target": "outcome", "drop": ["row"]})
+    assert sizes(both) == {"a": 60, "b": 60}

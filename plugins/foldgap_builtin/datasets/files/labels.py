@@ -15,7 +15,7 @@ from foldgap_builtin.datasets.files.grid import Grid
 from foldgap_builtin.datasets.files.options import Roles, Value
 from foldgap_builtin.datasets.files.remarks import Remarks
 
-_PLAIN_PAIRS = (("0", "1"), ("false", "true"), ("no", "yes"), ("negative", "positive"))
+_PLAIN_PAIRS = (("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y"), ("negative", "positive"))
 _MOST_LISTED = 8
 _FEW_CLASSES = 20
 
