@@ -12,7 +12,8 @@ from sklearn.metrics import roc_curve
 from planting import KINDS, TARGET, outcome
 from support import audited, opened
 
-SEED = 0
+SEED = 1
+"""The rules were set on seed 0."""
 HOSTS = ("pima", "saheart", "haberman", "bupa", "yeast1", "glass1", "vehicle1", "australian", "mammographic")
 MORE_HOSTS = ("spectfheart", "winequality-red-4", "abalone9-18")
 

@@ -3,13 +3,16 @@
 import numpy as np
 
 from foldgap import Finding, Ints, Table, toml_value
+from foldgap_builtin.audit.association import binomial_surprise
 from foldgap_builtin.audit.consequences import MANY_SHARED, SMALL_CLASS, oversampled
-from foldgap_builtin.audit.repeats import copy_numbers
+from foldgap_builtin.audit.repeats import SURPRISE, copy_numbers, row_keys
 
 DOUBLED, RAISED = 1.95, 1.2
 """By how much copies must have enlarged a class: while the largest was left alone, and to make the two equal."""
 FEWEST_COPIES = 10
 OTHER_RATIO = 0.03
+NATURAL_ALLOWANCE = 2
+"""Another cohort may have more of the common rows."""
 _RECOGNISED = "A learner would recognise a row whose copy it was trained on."
 
 
@@ -48,7 +51,7 @@ def oversampled_by_copies(table: Table, numbers: Ints) -> list[Finding]:
 
 def external_copies(table: Table, *, are_one_patient: bool) -> list[Finding]:
     """Only copies that involve the test file count here, so that it changes no other validator's splits."""
-    if (numbers := copy_numbers(table)) is None:
+    if (numbers := _beyond_the_training_rows_own_rate(table)) is None and (numbers := copy_numbers(table)) is None:
         return []
     external = table.external
     numbers = np.where(np.isin(numbers, numbers[external]), numbers, np.arange(len(table)))
@@ -66,6 +69,16 @@ def external_copies(table: Table, *, are_one_patient: bool) -> list[Finding]:
         harmless_if = "those rows should only be left out of training"
         findings.append(Finding(evidence, consequence, remedy, stops=True, harmless_if=harmless_if, kind="overlap"))
     return findings
+
+
+def _beyond_the_training_rows_own_rate(table: Table) -> Ints | None:
+    """Each row's first equal, if a test row has a twin in training far more often than a training row has."""
+    _, firsts, pattern = np.unique(row_keys(table.X), return_index=True, return_inverse=True)
+    numbers = firsts[pattern]
+    in_training = np.bincount(numbers[~table.external], minlength=len(numbers))[numbers]
+    tested, natural = in_training[table.external] > 0, in_training[~table.external] > 1
+    rate = NATURAL_ALLOWANCE * (natural.sum() + 1) / len(natural)
+    return numbers if table.columns and binomial_surprise(int(tested.sum()), len(tested), rate) >= SURPRISE else None
 
 
 def _as_one_patient(evidence: str, numbers: Ints) -> Finding:

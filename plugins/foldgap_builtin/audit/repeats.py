@@ -22,12 +22,9 @@ SAMPLE_ROWS = 5000
 
 
 def copy_numbers(table: Table) -> Ints | None:
-    """Equal numbers for copies, whatever their labels. None if no two patients have copies of a row."""
+    """Each row's first copy, whatever their labels. None if no two patients have copies of a row."""
     X = table.X
-    factors = np.random.default_rng(0).integers(0, 1 << 64, X.shape[1:], dtype=np.uint64)
-    factors[factors % 2 == 0] += 1  # A product with an odd factor loses no bit.
-    step = max(1, 100_000 // max(1, X.shape[1]))
-    keys = np.concatenate([_hashed(X[at : at + step], factors).sum(axis=1) for at in range(0, len(X), step)])
+    keys = row_keys(X)
     if not X.shape[1] or np.diff(np.sort(keys)).all():
         return None
     _, firsts, pattern, sizes = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
@@ -44,7 +41,7 @@ def copy_numbers(table: Table) -> Ints | None:
     samples = [pool[: max(200, SAMPLE_ROWS // len(pools))] for pool in pools]
     asked = np.unique(np.concatenate([repeated, *samples]))
     chance = np.full(len(firsts), np.inf)
-    chance[asked] = _chance_of_a_twin(X, firsts[asked], sizes[asked], factors)
+    chance[asked] = _chance_of_a_twin(X, firsts[asked], sizes[asked])
 
     is_copy = np.zeros(len(firsts), dtype=bool)
     for pool, sample in zip(pools, samples, strict=True):
@@ -52,6 +49,17 @@ def copy_numbers(table: Table) -> Ints | None:
         odds = _copy_odds(chance[own], chance[sample], len(pool) / len(sample))
         is_copy[own] |= chance[own] <= max(odds, CERTAIN / len(firsts))
     return np.where(is_copy[pattern], firsts[pattern], np.arange(len(X))) if is_copy.any() else None
+
+
+def row_keys(X: Floats) -> Ints:
+    """Equal for equal rows."""
+    factors, step = _factors(X), max(1, 100_000 // max(1, X.shape[1]))
+    return np.concatenate([_hashed(X[at : at + step], factors).sum(axis=1) for at in range(0, len(X), step)])
+
+
+def _factors(X: Floats) -> Ints:
+    """A product with an odd factor loses no bit."""
+    return np.random.default_rng(0).integers(0, 1 << 64, X.shape[1:], dtype=np.uint64) | np.uint64(1)
 
 
 def _hashed(cells: Floats, factors: Ints) -> Ints:
@@ -64,13 +72,13 @@ def _hashed(cells: Floats, factors: Ints) -> Ints:
     return bits
 
 
-def _chance_of_a_twin(X: Floats, rows: Ints, sizes: Ints, factors: Ints) -> Floats:
+def _chance_of_a_twin(X: Floats, rows: Ints, sizes: Ints) -> Floats:
     """How many other patients would equal each row, which the file has `sizes` times.
 
     Columns are taken from the coarsest. As far as other rows agree, the coincidence is seen, however the columns go
     together; beyond that, it is the product of the values' shares. The likeliest of these estimates counts.
     """
-    sample = X[:: max(1, len(X) // SAMPLE_ROWS)]
+    sample, factors = X[:: max(1, len(X) // SAMPLE_ROWS)], _factors(X)
     expected = (len(X) - sizes).astype(float)
     keys, own = np.zeros(len(X), np.uint64), np.zeros(len(rows), np.uint64)
     is_dummy, has_near_misses = _dummies(sample), True
@@ -105,7 +113,8 @@ def _shares(values: Floats, column: Floats, own_rows: Floats) -> Floats:
 
 def _occurrences(values: Floats | Ints, among: Floats | Ints) -> Ints:
     levels, counts = np.unique(among, return_counts=True)
-    places = np.searchsorted(levels, values).clip(max=len(levels) - 1)
+    order, places = np.argsort(values), np.empty(len(values), np.intp)  # A search in order stays in the cache.
+    places[order] = np.searchsorted(levels, values[order]).clip(max=len(levels) - 1)
     return counts[places] * (levels[places] == values)
 
 

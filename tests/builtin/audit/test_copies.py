@@ -102,3 +102,11 @@ def test_an_oversampled_file_that_is_accepted_still_keeps_its_copies_together():
     assert [each.kind for each in audited(opened(path=frame, target="outcome"))[1] if each.stops] == ["oversampled"]
     dataset, findings = audited(opened(path=frame, target="outcome", accept=["oversampled"]))
     assert dataset.table.groups.max() == 199 and not any(each.stops for each in findings)
+
+
+@pytest.mark.parametrize(("copied", "expected"), [(0, []), (60, ["copies", "overlap"])])
+def test_a_test_file_of_coarse_rows_is_judged_by_the_training_rows_own_repeats(copied, expected):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.integers(5, size=(300, 5))).add_prefix("x").assign(outcome=random.integers(2, size=300))
+    test = pd.concat([frame[:copied], frame[200 + copied :]])
+    assert [each.kind for each in audited(opened(path=frame[:200], test=test, target="outcome"))[1]] == expected

@@ -57,7 +57,10 @@ def key(text: str) -> str:
 
 def keys_of(texts: Sequence[str]) -> list[str]:
     """`key` for each, with a short cut for the plain words of a long column of ids."""
-    return [text.lower() if text >= "A" and text.isascii() and text[-1] != "." else key(text) for text in texts]
+    joined = "\n".join(texts) + "\n"
+    if min(texts, default="") >= "A" and joined.isascii() and ".\n" not in joined and joined.count("\n") == len(texts):
+        return joined.lower().split("\n")[:-1]
+    return list(map(key, texts))
 
 
 def spell(value: Value) -> str:

@@ -138,7 +138,9 @@ class Cells:
         """The rows that hold one of these values, in any of its spellings."""
         texts = set(map(spell, values))
         keys = set(map(key, texts))
-        matches = np.fromiter(map(keys.__contains__, self.keys), bool, len(self.keys))
+        matches = np.zeros(len(self.keys), dtype=bool)
+        if not keys.isdisjoint(self.keys):
+            matches[:] = list(map(keys.__contains__, self.keys))
         if matches.sum() > 1 and (apart := self.keys_of_several_values() & keys):
             matches &= [each not in apart or text in texts for each, text in zip(self.keys, self.texts, strict=True)]
             keys -= apart
