@@ -12,8 +12,8 @@ from sklearn.metrics import roc_curve
 from planting import KINDS, TARGET, outcome
 from support import audited, opened
 
-SEED = 1
-"""The rules were set on seed 0."""
+SEED = 2
+"""The rules were set on seeds 0 and 1."""
 HOSTS = ("pima", "saheart", "haberman", "bupa", "yeast1", "glass1", "vehicle1", "australian", "mammographic")
 MORE_HOSTS = ("spectfheart", "winequality-red-4", "abalone9-18")
 

@@ -96,7 +96,8 @@ def _as_id(column: Column, values: Floats, y: Ints) -> _Id | None:
     if is_code and rows <= MOST_ROWS_OF_A_PATIENT * distinct and _keeps_its_class(cells, y[known]):
         # A score that the classes were cut from also keeps its class, but changes it at only a few values.
         changes = np.count_nonzero(np.diff(cross_table(cells, y[known]).argmax(axis=1)))
-        if column.nominal or changes > 2 * y.max() + 2 or counts.min() == counts.max():
+        # So does the id of a file that is ordered by class; but patients have more even counts than chance gives.
+        if column.nominal or changes > 2 * y.max() + 2 or counts.var() <= counts.mean() / 2:
             return found(f"has {tally}, and rows with the same value have the same class", is_patient=True)
     return None
 

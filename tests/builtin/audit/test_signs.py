@@ -293,3 +293,9 @@ def test_a_short_follow_up_time_shows_that_the_target_is_an_event():
     frame["t1"] = (random.exponential(np.where(frame.outcome == "yes", 100, 900)) + 2).round()
     frame["wait"] = np.where(random.random(300) < 0.5, frame.t1, (frame.t1 * random.random(300)).round())
     assert [each.columns for each in looked_at(frame)[1] if each.stops] == [("t1", "wait")]
+
+
+def test_patient_numbers_under_any_name_in_a_file_that_is_ordered_by_class():
+    patient = np.repeat(np.arange(80), np.random.default_rng(0).integers(3, 5, 80))
+    frame = noise_frame(len(patient)).assign(v7=patient + 500, outcome=patient >= 50)
+    assert np.array_equal(followed(frame, "repeated_ids").table.groups, patient)
