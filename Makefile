@@ -3,7 +3,7 @@ PYTHON ?= python3
 EXTRAS ?= test
 VENV ?= .venv
 BIN = $(VENV)/bin
-PAPERS = basker cruz cruz-full agrawal zand anupama
+REPORTED = basker cruz cruz-full agrawal zand anupama leaks
 # The wheel carries copies of these, so a change to one needs a new install.
 SHIPPED = pyproject.toml constraints.txt $(shell sed -n 's/^"\([^"]*\)" = "foldgap_resources.*/\1/p' pyproject.toml)
 
@@ -41,7 +41,7 @@ docs: $(VENV)/installed
 
 # FOLDGAP_DATA must name a folder with the files that suites/zand.toml lists.
 reports: $(VENV)/installed
-	for paper in $(PAPERS); do $(BIN)/foldgap run suites/$$paper.toml || exit; done
+	for name in $(REPORTED); do $(BIN)/foldgap run suites/$$name.toml || exit; done
 	$(BIN)/python tools/generate_pages.py
 
 $(BIN)/python:

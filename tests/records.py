@@ -1,6 +1,6 @@
 """Records made without the runner, from quick numpy models, to test the analysis by itself."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -109,7 +109,7 @@ def record_of(*grids, metrics=("accuracy",), claims=(), needs=None, seed=None, a
     baseline = stand_in(foldgap.learner, "majority")
     datasets, cells, outcomes = [], [], {}
     for grid in grids:
-        dataset = Loaded(stand_in(foldgap.dataset, grid.label), Dataset(grid.table), "digest")
+        dataset = Loaded(stand_in(foldgap.dataset, grid.label), Dataset(grid.table))
         datasets.append(dataset)
         for name, arms in ({"majority": predict(grid.table, grid.splits, majority)} | grid.cells).items():
             chain, learner = name if isinstance(name, tuple) else ("none", name)
@@ -117,7 +117,11 @@ def record_of(*grids, metrics=("accuracy",), claims=(), needs=None, seed=None, a
             steps = tuple(stand_in(foldgap.preprocessor, step) for step in chain.split("+") if step != "none")
             repeats = dict.fromkeys(arms, len(grid.splits))
             learner = stand_in(foldgap.learner, learner)
-            cells.append(Cell(dataset, Chain(chain, steps), learner, validator, repeats, name == "majority"))
+            honest = foldgap.Procedure(dataset.data, validator, steps, (learner,))
+            leaky = replace(honest, before_split=len(steps)).as_part(chain)
+            procedures = {arm: leaky if arm.shortcut else honest for arm in arms}
+            cell = Cell(dataset, Chain(chain, steps), learner, validator, repeats, procedures, name == "majority")
+            cells.append(cell)
             outcomes |= {(cells[-1], arm): outcome for arm, outcome in arms.items()}
     suite = Suite(
         name="suite",
@@ -129,6 +133,7 @@ def record_of(*grids, metrics=("accuracy",), claims=(), needs=None, seed=None, a
         learners=(),
         validators=(validator,),
         metrics=tuple(map(metric_spec, metrics)),
+        shortcuts=(stand_in(foldgap.shortcut, "pre_split"),),
         baseline=baseline,
         claims=tuple(claims),
         skipped=frozenset(),

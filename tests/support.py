@@ -22,6 +22,8 @@ REQUIRED_PARAMETERS = {
     ("preprocessor", "imblearn"): {"name": "SMOTETomek"},
     ("preprocessor", "keep_columns"): {"columns": ["x0", "x1"]},
     ("preprocessor", "drop_columns"): {"columns": ["x1"]},
+    ("shortcut", "add_columns"): {"columns": ["Time"]},
+    ("shortcut", "together"): {"shortcuts": ["ignore_id", "pre_split"]},
 }
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the reference data in ../shared are absent")

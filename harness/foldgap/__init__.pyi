@@ -16,6 +16,7 @@ from .component.definition import (
     learner as learner,
     metric as metric,
     preprocessor as preprocessor,
+    shortcut as shortcut,
     validator as validator,
 )
 from .component.errors import (
@@ -42,6 +43,7 @@ from .component.protocols import (
     Validator as Validator,
 )
 from .component.seeds import derive_seed as derive_seed
+from .component.shortcut import Procedure as Procedure, Shortcut as Shortcut
 from .component.spec import Spec as Spec
 from .component.table import Column as Column, Floats as Floats, Ints as Ints, Table as Table
 from .component.text import text_encoding as text_encoding

@@ -7,16 +7,22 @@ from typing import Any
 
 import numpy as np
 
+from foldgap.component.dataset import Dataset
 from foldgap.component.definition import Component
+from foldgap.component.errors import NotApplicable
 from foldgap.component.metric import Metric
 from foldgap.component.protocols import Prediction
+from foldgap.component.shortcut import Procedure
 from foldgap.component.spec import Spec
 from foldgap.component.table import SYNTHETIC, Column, Table
 from foldgap.execute.chains import Fitted, Scope, fit_chain
+from foldgap.execute.layout import Layout, laid_out
 from foldgap.execute.stages import Stage
 from foldgap.plan.datasets import load_dataset
 from foldgap.plan.effects import effects_of
 from foldgap.plan.factories import build
+from foldgap.plan.model import Series
+from foldgap.plan.shortcuts import Shortcuts
 from foldgap.plan.splits import Splits, rows_for
 from foldgap.registry import Entry, installed
 from foldgap.suite.parameters import REQUIRED, parameters_of
@@ -31,7 +37,7 @@ def check_component(component: Component, /, **parameters: Any) -> None:
     """Raises AssertionError with every way in which the component breaks foldgap's rules.
 
     Give its required parameters, or any others, as they would be written in a suite. It is fitted on small tables
-    whose numeric columns are x0 to x5.
+    whose numeric columns are x0 to x5. A shortcut's also leave out a column, Time.
     """
     __tracebackhide__ = True
     registry = replace(installed(), entries=(*installed().entries, Entry(component, _SOURCE)))
@@ -135,7 +141,7 @@ def _preprocessor_faults(spec: Spec) -> Iterator[str]:
         return fit_chain(Stage(train), (spec,), Scope(0, 0, before_split=True))
 
     def use(train: Table, test: Table) -> Table:
-        return fit_chain(Stage(train), (spec,), Scope(0, 0)).apply(test)
+        return fit_chain(Stage(train), (spec.in_folds,), Scope(0, 0)).apply(test)
 
     train = _sample()
     output, effects = fit(train).table, effects_of(spec, train)
@@ -210,6 +216,51 @@ def _dataset_faults(spec: Spec) -> Iterator[str]:
             yield f'its column "{column.name}" has cells that are not places among its declared values'
 
 
+def _shortcut_faults(spec: Spec) -> Iterator[str]:
+    cells = [(honest, taken) for honest in _sample_cells() if (taken := _taken(spec, honest))]
+    if not cells:
+        yield "it applies to none of the sample cells"
+    for honest, taken in cells:
+        again = _taken(spec, honest)
+        first, second = (_rows_and_splits(each) for each in (taken, again or honest))
+        if first != second or _keys(taken) != _keys(again or honest):
+            yield "it is not repeatable under one seed; draw from the generator that rows gets"
+        if _keys(taken) == _keys(replace(honest, on_rows=taken.on_rows, on_splits=taken.on_splits)) and (
+            first == _rows_and_splits(honest)
+        ):
+            yield "it gives an arm that is the honest one; raise foldgap.NotApplicable there"
+        table = laid_out(Layout.of(taken), taken.data.table, repeat=0, seed=0).stage.table
+        yield from () if taken.before_split else _origin_faults(taken.data.table, table)
+
+
+def _sample_cells() -> Iterator[Procedure]:
+    """With all that a built-in shortcut needs: ids, copies, a spare column, a sampler, a search, sites and times."""
+    table, rows = _sample(missing=True), np.arange(110)
+    table = replace(table, groups=rows // 4, side={"site": (rows // 4 % 4).astype(float), "time": rows.astype(float)})
+    spare = {"Time": lambda: (Column("Time"), rows + 50.0 * table.y)}
+    data = Dataset(table.frozen(), ids=rows // 2, left_out={"Time": "dropped"}, spare=spare)
+    steps = tuple(parse_component("preprocessor", name) for name in ("impute", "oversample"))
+    learners, changers = (parse_component("learner", "tuned"),), frozenset([steps[1].key])
+    for name in ("kfold", "by_site", "by_time"):
+        yield Procedure(data, parse_component("validator", name), steps, learners, row_changers=changers)
+
+
+def _taken(spec: Spec, honest: Procedure) -> Procedure | None:
+    try:
+        return Shortcuts().take(spec, honest)
+    except NotApplicable:
+        return None
+
+
+def _keys(procedure: Procedure) -> list[str]:
+    return [Series(procedure, learner, shuffled=False).key for learner in procedure.learners]
+
+
+def _rows_and_splits(procedure: Procedure) -> tuple[str, list[list[list[int]]]]:
+    found = laid_out(Layout.of(procedure), procedure.data.table, repeat=0, seed=0)
+    return found.stage.table.digest, [[side.tolist() for side in split] for split in found.splits]
+
+
 def _same(one: Table, other: Table) -> bool:
     return one.X.shape == other.X.shape and np.allclose(one.X, other.X, 0, 1e-12, equal_nan=True)
 
@@ -220,4 +271,5 @@ _CHECKS: dict[str, Callable[[Spec], Iterator[str]]] = {
     "learner": _learner_faults,
     "validator": _validator_faults,
     "metric": _metric_faults,
+    "shortcut": _shortcut_faults,
 }

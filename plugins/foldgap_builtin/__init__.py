@@ -1,32 +1,38 @@
 """What ships with foldgap. It comes through the same hooks as any other plugin's.
 
-Every command imports each module and package directly under the five kinds, so those keep slow imports inside their
+Every command imports each module and package directly under the six kinds, so those keep slow imports inside their
 functions. A family whose classes need a slow import is a package, with its factories in `__init__.py`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING, Any
 
 import foldgap
-from foldgap_builtin import datasets, learners, metrics, preprocessors, validators
+from foldgap_builtin import datasets, learners, metrics, preprocessors, shortcuts, validators
 
 if TYPE_CHECKING:
     from foldgap.sections import Analysis, Block, Described, ReportPart
 
 
 def foldgap_components() -> list[foldgap.Component]:
-    kinds = (datasets, preprocessors, learners, validators, metrics)
+    kinds = (datasets, preprocessors, learners, validators, metrics, shortcuts)
     modules = [import_module(f"{kind.__name__}.{each.name}") for kind in kinds for each in iter_modules(kind.__path__)]
     return list(dict.fromkeys(component for module in modules for component in foldgap.components_in(module)))
 
 
 def foldgap_defaults() -> dict[str, Any]:
     metrics = ["roc_auc", "balanced_accuracy", "accuracy"]
-    return {"baseline": "majority", "validators": ["kfold"], "metrics": metrics, "reader": "file"}
+    return {
+        "baseline": "majority",
+        "validators": ["kfold"],
+        "metrics": metrics,
+        "shortcuts": ["pre_split"],
+        "reader": "file",
+    }
 
 
 def foldgap_audit_checks() -> Iterable[Callable[..., Any]]:
@@ -42,10 +48,12 @@ def foldgap_identifiers(dataset: foldgap.Dataset) -> Iterator[foldgap.Identifier
         yield from identifiers(dataset)
 
 
-def foldgap_starter_grid(table: foldgap.Table, patients: foldgap.Ints) -> Iterator[str]:
+def foldgap_starter_grid(
+    dataset: foldgap.Dataset, patients: foldgap.Ints, followed: Sequence[foldgap.Finding]
+) -> Iterator[str]:
     from foldgap_builtin.starter import starter_grid
 
-    return starter_grid(table, patients)
+    return starter_grid(dataset, patients, followed)
 
 
 def foldgap_description_sections(subject: Described) -> list[Block]:

@@ -1,8 +1,11 @@
 """The grid of a first suite: sized so that it passes `check` and is done in about a minute."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from foldgap import Ints, Table, toml_value
+import numpy as np
+
+from foldgap import Dataset, Finding, Ints, Table, toml_value
 
 IMBALANCED = 1.5
 """How many times larger than the rarest class the largest is, before resampling is compared."""
@@ -10,8 +13,9 @@ SMALL, MEDIUM, REPEATABLE, LARGE = 1_000, 3_000, 10_000, 100_000
 NEIGHBOURS = 5
 
 
-def starter_grid(table: Table, patients: Ints) -> Iterator[str]:
-    """`patients` counts each class's ids."""
+def starter_grid(dataset: Dataset, patients: Ints, followed: Sequence[Finding]) -> Iterator[str]:
+    """`patients` counts each class's ids. `followed` are the audit's stops that the suite has put right."""
+    table = dataset.table
     size = _size(table)
     metrics = ["roc_auc", "balanced_accuracy", *(["recall", "specificity"] if table.positive is not None else ["f1"])]
     learners = ["logistic", "naive_bayes", "j48"]
@@ -26,7 +30,20 @@ def starter_grid(table: Table, patients: Ints) -> Iterator[str]:
     yield f"learners = {toml_value(learners)}"
     validator = f'{{ use = "kfold", folds = {_folds(table, patients)}, repeats = {repeats} }}'
     yield f"validators = [{validator}]  # more repeats give steadier scores"
+    if shortcuts := list(_shortcuts(dataset, followed)):
+        yield "# Mistakes that this file invites. The report shows what each would add to the honest scores."
+        yield f"shortcuts = {toml_value(shortcuts)}"
     yield from _chains(table, patients)
+
+
+def _shortcuts(dataset: Dataset, followed: Sequence[Finding]) -> Iterator[Any]:
+    if np.bincount(dataset.table.groups if dataset.ids is None else dataset.ids).max() > 1:
+        yield "ignore_id"
+    if dataset.ids is not None:
+        yield "ignore_copies"
+    leaking = (name for each in followed if each.kind in ("follow_up", "giveaway") for name in each.columns)
+    if columns := [name for name in dict.fromkeys(leaking) if name in dataset.spare]:
+        yield {"use": "add_columns", "columns": columns}
 
 
 def _chains(table: Table, patients: Ints) -> Iterator[str]:

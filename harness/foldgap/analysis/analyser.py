@@ -17,7 +17,7 @@ from foldgap.store.record import Predictions, Record, Unavailable
 
 
 def analyse(record: Record) -> Analysis:
-    plan, suite, outcomes = record.plan, record.plan.suite, record.outcomes
+    plan, suite = record.plan, record.plan.suite
     results: dict[Cell, dict[Arm, Result]] = {}
     boards = []
     for cells in plan.boards:
@@ -26,6 +26,8 @@ def analyse(record: Record) -> Analysis:
         boards.append(build_board(measured, plan.row_changers, bench))
         results |= measured
     ranks = (rank_over_datasets([each for each in boards if each.validator is used]) for used in suite.validators)
+    reported = {(cell, arm): own for cell in results for arm, own in results[cell].items() if arm.parts is None}
+    outcomes = {at: result.outcome for at, result in reported.items()}
     return Analysis(
         plan,
         record.versions,
@@ -36,7 +38,7 @@ def analyse(record: Record) -> Analysis:
             if isinstance(made, Unavailable) and made.failed
         ),
         boards=tuple(boards),
-        scores=MappingProxyType({(cell, arm): results[cell][arm].scores for cell in results for arm in cell.arms}),
+        scores=MappingProxyType({at: result.scores for at, result in reported.items()}),
         ranks=tuple(filter(None, ranks)),
         replays=replay_claims(plan, boards, results),
     )

@@ -4,8 +4,8 @@ from functools import cache, cached_property, partial
 
 import numpy as np
 
+from foldgap.analysis import intervals
 from foldgap.analysis.bootstrap import Bootstrap
-from foldgap.analysis.intervals import interval
 from foldgap.analysis.negligible import negligible_difference
 from foldgap.analysis.rows import Score
 from foldgap.analysis.sample import Sample, mean_of_defined
@@ -51,7 +51,7 @@ class Bench:
     def sample(self, predictions: Predictions) -> Sample:
         return Sample(predictions, self.bootstrap)
 
-    def measure(self, sample: Sample, scorer: Scorer, *, pre_split: bool = False) -> Score:
+    def measure(self, sample: Sample, scorer: Scorer, *, is_leaky: bool = False, interval: bool = True) -> Score:
         if not scorer.accepts(sample.predictions.probabilities):
             return Score(None, note="the learner gives no probabilities")
         scorer.failure = ""
@@ -67,10 +67,12 @@ class Bench:
                 return Score(None, repeats=by_repeat, note=f"{note}: {reason}" if note else reason)
             note += f", which are left out: {reason}"
         value = float(mean_of_defined(repeats))
-        spread = spread_of(sample, scorer, values, None if pre_split else int(self.class_counts.sum()))
+        if not interval:
+            return Score(value, repeats=by_repeat, note=note)
+        spread = spread_of(sample, scorer, values, None if is_leaky else int(self.class_counts.sum()))
         if spread is None:
             return Score(value, repeats=by_repeat, note=note or "too few test rows for an interval")
-        low, high = interval(value, spread.error, spread.df, scorer, sample)
+        low, high = intervals.interval(value, spread.error, spread.df, scorer, sample)
         return Score(value, low, high, spread, by_repeat, note)
 
     def _why_undefined(self, sample: Sample, scorer: Scorer, values: Floats) -> str:

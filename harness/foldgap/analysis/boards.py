@@ -13,7 +13,7 @@ from foldgap.analysis.recommendation import recommend
 from foldgap.analysis.rows import Row
 from foldgap.analysis.standings import rank_rows
 from foldgap.analysis.winner import correct_winner
-from foldgap.plan.model import POST_SPLIT, PRE_SPLIT, Arm, Cell
+from foldgap.plan.model import POST_SPLIT, Arm, Cell
 from foldgap.store.record import Predictions
 
 _SCOPES = {
@@ -26,8 +26,12 @@ _SCOPES = {
 def build_board(results: Mapping[Cell, Mapping[Arm, Result]], row_changers: frozenset[str], bench: Bench) -> Board:
     honest = {cell: arms[POST_SPLIT] for cell, arms in results.items()}
     rows = rank_rows(honest, bench)
-    leaks = [check_cell(row.cell, results[row.cell], bench) for row in rows if PRE_SPLIT in results[row.cell]]
+    leaks = [leak for row in rows for leak in check_cell(row.cell, results[row.cell], bench)]
     leaks.sort(key=lambda leak: inf if (gap := leak.gaps[bench.ranking.label].value) is None else -gap)
+    winners = {
+        arm.shortcut: leaky_winner(rows, [leak for leak in leaks if leak.arm == arm], bench)
+        for arm in dict.fromkeys(leak.arm for leak in leaks)
+    }
     validator, made = rows[0].cell.validator, honest[rows[0].cell].outcome
     return Board(
         dataset=rows[0].cell.dataset,
@@ -39,7 +43,7 @@ def build_board(results: Mapping[Cell, Mapping[Arm, Result]], row_changers: froz
         recommended=recommend(rows, row_changers),
         winner=correct_winner([honest[row.cell] for row in rows if row.is_contender], bench),
         leaks=tuple(leaks),
-        leaky_winner=leaky_winner(rows, leaks, bench),
+        leaky_winners={shortcut: winner for shortcut, winner in winners.items() if winner},
         bench=bench,
         notes=tuple(_notes(rows, honest, bench)),
     )

@@ -35,11 +35,14 @@ def replay_claims(
 def _replay(claim: Claim, cell: Cell, board: Board, results: Mapping[Cell, Mapping[Arm, Result]], sign: int) -> Replay:
     arms = results[cell]
     honest, majority = (results[each][POST_SPLIT].scores[claim.metric] for each in (cell, board.baseline.cell))
-    is_pre_split = claim.arm == PRE_SPLIT.label if claim.arm else PRE_SPLIT in arms
-    arm = PRE_SPLIT if is_pre_split else POST_SPLIT
-    replayed = arms[arm].scores[claim.metric] if arm in arms else Score(None, note="the cell has no pre-split arm")
-    gap = next((leak.gaps[claim.metric] for leak in board.leaks if leak.cell is cell), None)
-    replay = Replay(claim, ("not_checkable",), replayed, honest, majority, arm, gap=gap)
+    if claim.arm is None:
+        arm = PRE_SPLIT if PRE_SPLIT in arms else POST_SPLIT
+    else:
+        arm = POST_SPLIT if claim.arm == POST_SPLIT.label else Arm(claim.arm)
+    lacking = Score(None, note=f"the cell has no {'pre-split' if arm == PRE_SPLIT else arm.label} arm")
+    replayed = arms[arm].scores[claim.metric] if arm in arms else lacking
+    leak = next((leak for leak in board.leaks if leak.cell is cell and leak.arm == arm), None)
+    replay = Replay(claim, ("not_checkable",), replayed, honest, majority, arm, leak=leak)
     if replayed.value is None:
         return replace(replay, note=replayed.note)
     reached = sign * (np.array(replayed.defined) - claim.value) >= -_allowance(claim.value)
@@ -57,7 +60,7 @@ def _flags(replay: Replay, cell: Cell, sign: int, negligible: float) -> tuple[Cl
     lucky = sign * (claim.value - mean) > tolerance and replay.reached >= _LUCKY_SHARE
     holds: dict[ClaimFlag, bool] = {
         "reproduced": reproduced,
-        "inflated": replay.arm.before_split and replay.gap is not None and replay.gap.verdict == "inflated",
+        "inflated": replay.gap is not None and replay.gap.verdict == "inflated",
         "lucky_split": lucky,
         "no_better_than_majority": _no_better(replay.honest.value, replay.majority.value, sign, negligible),
         "not_reproduced": not reproduced and not lucky,

@@ -1,33 +1,41 @@
-"""The gap between the two arms of a cell, its interval and its verdict."""
+"""The gap between two arms of a cell, its interval and its verdict."""
 
 from dataclasses import replace
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from foldgap.analysis import dependence
 from foldgap.analysis.distributions import t_critical
 from foldgap.analysis.model import Gap, Verdict
-from foldgap.analysis.rows import Score
 from foldgap.analysis.sample import Sample, mean_of_defined
 from foldgap.analysis.spread import degrees_of_freedom, deviations
 from foldgap.component.metric import Scorer
+from foldgap.component.shortcut import Procedure
 from foldgap.component.table import Floats
 
 BY_REPEAT = "t distribution of the repeats' gaps"
 BY_ROW = "bootstrap over original rows with their copies"
+BY_PERMUTATION = "t distribution of a single split among the permuted ones"
 _REPEATS_FOR_PAIRING = 5
 
 
-def measure_gap(gap: Gap, leaky: Sample, honest: Sample, scorer: Scorer) -> Gap:
-    """Completes a gap that holds the scores of these two samples."""
+class Side(NamedTuple):
+    procedure: Procedure
+    sample: Sample
+
+
+def measure_gap(gap: Gap, later: Side, earlier: Side, scorer: Scorer) -> Gap:
+    """Completes a gap that holds the scores of these two arms."""
+    leaky, honest = later.sample, earlier.sample
     pre, post = gap.pre_split, gap.post_split
     if pre.value is None or post.value is None:
         return gap
     value = scorer.sign * (pre.value - post.value)
     class_ratio = _class_ratio_part(leaky, honest, scorer, post.value)
     gap = replace(gap, value=value, class_ratio=class_ratio, rest=None if class_ratio is None else value - class_ratio)
-    if (found := _reach(pre, post, leaky, honest, scorer)) is None:
+    if (found := _reach(gap, later, earlier, scorer)) is None:
         return replace(gap, note="too few test rows for an interval")
     reach, method = found
     low, high = value - reach, value + reach
@@ -40,14 +48,21 @@ def verdict(gap: float, low: float, high: float, negligible: float) -> Verdict:
     return "not_inflated" if high < negligible else "inconclusive"
 
 
-def _reach(pre: Score, post: Score, leaky: Sample, honest: Sample, scorer: Scorer) -> tuple[float, str] | None:
+def _reach(gap: Gap, later: Side, earlier: Side, scorer: Scorer) -> tuple[float, str] | None:
     """Half the width of the interval, and its method."""
-    found = []
-    by_repeat = np.array([first - second for first, second in zip(pre.repeats, post.repeats, strict=False)])
-    if (repeats := int(np.isfinite(by_repeat).sum())) >= _REPEATS_FOR_PAIRING:
-        found.append((_reach_of(by_repeat, 1 / repeats, repeats - 1), BY_REPEAT))
-    # A step such as a selector gives the same result in each repeat, so the repeats alone understate its variance.
-    if not found or _same_rows(leaky, honest):
+    found, leaky, honest = [], later.sample, earlier.sample
+    is_one_of_many = later.procedure.on_rows != earlier.procedure.on_rows and leaky.resplits and not honest.resplits
+    if is_one_of_many:
+        # If the shortcut is harmless, the one honest split is just another draw of the leaky ones.
+        values = np.array(gap.pre_split.repeats)
+    else:
+        values = np.array(
+            [one - other for one, other in zip(gap.pre_split.repeats, gap.post_split.repeats, strict=False)]
+        )
+    if (repeats := int(np.isfinite(values).sum())) >= _REPEATS_FOR_PAIRING:
+        reach = _reach_of(values, is_one_of_many + 1 / repeats, repeats - 1)
+        found.append((reach, BY_PERMUTATION if is_one_of_many else BY_REPEAT))
+    if not found or _has_luck_of_its_own(later, earlier):
         draws = min(sample.affordable_draws(scorer) for sample in (leaky, honest))
         shifts = leaky.bootstrap_shifts(scorer, draws) - honest.bootstrap_shifts(scorer, draws)
         if (df := degrees_of_freedom(shifts, honest)) > 0:
@@ -56,6 +71,20 @@ def _reach(pre: Score, post: Score, leaky: Sample, honest: Sample, scorer: Score
     if len(found) == 2:
         return max(found)[0], f"wider of the {found[0][1]} and the {found[1][1]}"
     return found[0] if found else None
+
+
+def _has_luck_of_its_own(later: Side, earlier: Side) -> bool:
+    """Whether the arms differ by something that is the same in each repeat, so that repeats understate the variance.
+
+    So it is with a column, a selection on all rows, and a fixed split. Resampled rows and new splits are drawn afresh.
+    """
+    if later.procedure.data.table.X is not earlier.procedure.data.table.X:
+        return True
+    if later.procedure.before_split != earlier.procedure.before_split:
+        return _same_rows(later.sample, earlier.sample)
+    if later.procedure.on_rows != earlier.procedure.on_rows:
+        return earlier.sample.resplits or not later.sample.resplits
+    return not earlier.sample.resplits
 
 
 def _reach_of(values: Floats, factor: float, df: int) -> float:

@@ -1,39 +1,62 @@
 """The leakage check of a cell, with its evidence."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from types import MappingProxyType
 
 import numpy as np
 
 from foldgap.analysis.arms import Result
 from foldgap.analysis.bench import Bench
-from foldgap.analysis.gaps import measure_gap
-from foldgap.analysis.model import Contamination, Gap, Leak, LeakyWinner
+from foldgap.analysis.gaps import Side, measure_gap
+from foldgap.analysis.model import Contamination, Gap, Leak, LeakyWinner, Part
 from foldgap.analysis.rows import Row
 from foldgap.analysis.sample import Sample
 from foldgap.analysis.standings import merit
 from foldgap.execute.contact import Contact
-from foldgap.plan.model import POST_SPLIT, POST_SPLIT_SHUFFLED, PRE_SPLIT, PRE_SPLIT_SHUFFLED, Arm, Cell
+from foldgap.plan.model import POST_SPLIT, POST_SPLIT_SHUFFLED, PRE_SPLIT, Arm, Cell
 from foldgap.store.record import Predictions, Unavailable
 
 
-def check_cell(cell: Cell, arms: Mapping[Arm, Result], bench: Bench) -> Leak:
-    gaps = {scorer.label: _unmeasured_gap(arms, scorer.label, bench.negligible(scorer)) for scorer in bench.scorers}
+def check_cell(cell: Cell, arms: Mapping[Arm, Result], bench: Bench) -> list[Leak]:
+    """One for each shortcut that applies."""
+    return [_check(cell, arm, arms, bench) for arm in cell.arms if arm.shortcut and not arm.is_evidence]
+
+
+def _check(cell: Cell, arm: Arm, arms: Mapping[Arm, Result], bench: Bench) -> Leak:
+    gaps = _gaps(cell, arm, POST_SPLIT, arms, bench)
+    if control := arms.get(Arm(arm.shortcut, shuffled=True)):
+        leaky, honest = control.scores, arms[POST_SPLIT_SHUFFLED].scores
+        gaps = {
+            at: replace(gap, pre_split_shuffled=leaky[at], post_split_shuffled=honest[at]) for at, gap in gaps.items()
+        }
     before = tuple(map(float, bench.class_counts))
-    pre, post = arms[PRE_SPLIT].outcome, arms[POST_SPLIT].outcome
+    leak = Leak(cell, arm, MappingProxyType(gaps), counts_before=before, chosen=arms[arm].chosen)
+    pre, post = arms[arm].outcome, arms[POST_SPLIT].outcome
     if isinstance(pre, Unavailable):
-        return Leak(cell, MappingProxyType(gaps), counts_before=before)
-    leaky = bench.sample(pre)
+        return leak
+    leak = replace(leak, contamination=_contamination(bench.sample(pre)))
     if isinstance(post, Unavailable):
-        return Leak(cell, MappingProxyType(gaps), _contamination(leaky), before)
-    honest = bench.sample(post)
-    gaps = {scorer.label: measure_gap(gaps[scorer.label], leaky, honest, scorer) for scorer in bench.scorers}
+        return leak
     # A fit may not use every row exactly once, as under the bootstrap, so the counts are scaled by the honest arm's.
     after = _rows_of_a_fit(pre) * (sum(before) / _rows_of_a_fit(post).sum())
-    return Leak(cell, MappingProxyType(gaps), _contamination(leaky), before, tuple(after.round(9).tolist()))
+    counts = () if leak.procedure.on_splits else tuple(after.round(9).tolist())
+    return replace(leak, counts_after=counts, parts=tuple(_parts(leak, arms, bench)))
+
+
+def _parts(leak: Leak, arms: Mapping[Arm, Result], bench: Bench) -> Iterator[Part]:
+    cell, names = leak.cell, [name for name, _ in leak.procedure.parts]
+    path = [POST_SPLIT, *(replace(leak.arm, parts=count) for count in range(1, len(names))), leak.arm]
+    for place, (earlier, later) in enumerate(pairwise(path)):
+        gaps = leak.gaps if len(names) == 1 else MappingProxyType(_gaps(cell, later, earlier, arms, bench))
+        start, procedure = cell.procedures[earlier].before_split, cell.procedures[later]
+        nth = names[: place + 1].count(names[place])
+        yield Part(names[place] + f" ({nth})" * (nth > 1), procedure.steps_before_split[start:], gaps)
 
 
 def leaky_winner(rows: Sequence[Row], leaks: Sequence[Leak], bench: Bench) -> LeakyWinner | None:
+    """`leaks` are those of one shortcut."""
     label, sign = bench.ranking.label, bench.ranking.sign
     leaky = {leak.cell: value for leak in leaks if (value := leak.gaps[label].pre_split.value) is not None}
     if not leaky:
@@ -42,20 +65,17 @@ def leaky_winner(rows: Sequence[Row], leaks: Sequence[Leak], bench: Bench) -> Le
     return LeakyWinner(*max(values, key=lambda each: merit(each[1], sign)))
 
 
-def _unmeasured_gap(arms: Mapping[Arm, Result], metric: str, negligible: float) -> Gap:
-    scores = {arm: result.scores[metric] for arm, result in arms.items()}
-    pre, post = scores[PRE_SPLIT], scores[POST_SPLIT]
-    return Gap(
-        pre,
-        post,
-        negligible,
-        note=next(
-            (f"{name}: {each.note}" for name, each in (("pre-split", pre), ("post-split", post)) if each.value is None),
-            "",
-        ),
-        pre_split_shuffled=scores.get(PRE_SPLIT_SHUFFLED),
-        post_split_shuffled=scores.get(POST_SPLIT_SHUFFLED),
-    )
+def _gaps(cell: Cell, later: Arm, earlier: Arm, arms: Mapping[Arm, Result], bench: Bench) -> dict[str, Gap]:
+    gaps = {}
+    for scorer in bench.scorers:
+        pre, post = arms[later].scores[scorer.label], arms[earlier].scores[scorer.label]
+        named = (("pre-split" if later == PRE_SPLIT else later.label, pre), ("post-split", post))
+        note = next((f"{name}: {each.note}" for name, each in named if each.value is None), "")
+        gaps[scorer.label] = Gap(pre, post, bench.negligible(scorer), note=note)
+    if any(isinstance(arms[arm].outcome, Unavailable) for arm in (later, earlier)):
+        return gaps
+    leaky, honest = (Side(cell.procedures[arm], bench.sample(arms[arm].predictions)) for arm in (later, earlier))
+    return {scorer.label: measure_gap(gaps[scorer.label], leaky, honest, scorer) for scorer in bench.scorers}
 
 
 def _rows_of_a_fit(predictions: Predictions) -> np.ndarray:
@@ -70,13 +90,14 @@ def _contamination(sample: Sample) -> Contamination:
     def share(any_of: Contact, unless: int = 0) -> float:
         return float(counts[(flags & any_of.value > 0) & (flags & int(unless) == 0)].sum() / sample.rows)
 
-    touching = Contact.COPY | Contact.SYNTHETIC | Contact.PARENT | Contact.CHILD
+    touching = Contact.COPY | Contact.SYNTHETIC | Contact.PARENT | Contact.CHILD | Contact.PATIENT
     origins = np.split(sample.predictions.origin, sample.repeat_starts[1:])
     return Contamination(
         copy=share(Contact.COPY),
         synthetic=share(Contact.SYNTHETIC),
         parent=share(Contact.PARENT),
         child=share(Contact.CHILD),
+        patient=share(Contact.PATIENT),
         unknown=share(Contact.UNKNOWN, unless=touching),
         touched=share(touching),
         test_rows=sample.rows / sample.repeats,

@@ -16,6 +16,7 @@ from foldgap.analysis.comparisons import compare_each
 from foldgap.analysis.rows import Comparison, Row, Score
 from foldgap.analysis.sample import mean_of_defined
 from foldgap.component.definition import Component
+from foldgap.component.shortcut import Procedure
 from foldgap.component.spec import Spec
 from foldgap.component.table import Ints
 from foldgap.plan.model import POST_SPLIT, Arm, Cell, Loaded, Plan
@@ -60,7 +61,7 @@ class Winner:
 
 @dataclass(frozen=True)
 class Contamination:
-    """Shares of the pre-split arm's test rows, judged by origin."""
+    """Shares of a leaky arm's test rows, judged by origin."""
 
     copy: float
     """The same original row is in training."""
@@ -69,10 +70,12 @@ class Contamination:
     """Synthetic, with a row that it was made from in training."""
     child: float
     """Real, with a row made from it in training."""
+    patient: float
+    """Another row of the same patient is in training."""
     unknown: float
     """Not known to be touched, but training has synthetic rows whose parents are unknown."""
     touched: float
-    """Any of `copy`, `synthetic`, `parent` and `child`."""
+    """Any of `copy`, `synthetic`, `parent`, `child` and `patient`."""
     test_rows: float
     distinct_rows: float
     """Test rows, and the different original rows among them, in one repeat on average."""
@@ -80,10 +83,11 @@ class Contamination:
 
 @dataclass(frozen=True)
 class Gap:
-    """The leakage check of one cell for one metric."""
+    """What one shortcut adds to one metric of a cell."""
 
     pre_split: Score
     post_split: Score
+    """The leaky arm's score, and the honest one. For a part, the scores with it and before it."""
     negligible: float
     """A gap up to this size is too small to matter."""
     value: float | None = None
@@ -102,19 +106,37 @@ class Gap:
 
 
 @dataclass(frozen=True, eq=False)
+class Part:
+    """One stage on the way from the honest score to the leaky one. A leak's parts sum to its gap."""
+
+    name: str
+    steps: tuple[Spec, ...]
+    """Those that it moves before the split."""
+    gaps: Mapping[str, Gap]
+
+
+@dataclass(frozen=True, eq=False)
 class Leak:
-    """The leakage check of one cell. If an arm has no predictions, every gap is n/a and inconclusive."""
+    """The leakage check of one cell for one shortcut. If an arm has no predictions, every gap is n/a."""
 
     cell: Cell
+    arm: Arm
     gaps: Mapping[str, Gap]
     contamination: Contamination | None = None
     counts_before: tuple[float, ...] = ()
     counts_after: tuple[float, ...] = ()
     """The rows of each class in the dataset, and after the whole chain was applied to all of it (mean of repeats)."""
+    parts: tuple[Part, ...] = ()
+    chosen: str = ""
+    """The label of the learner that it picked by the test rows, if it picks any."""
+
+    @property
+    def procedure(self) -> Procedure:
+        return self.cell.procedures[self.arm]
 
 
 class LeakyWinner(NamedTuple):
-    """The cell that would have come first, had every cell with a pre-split arm been scored by it."""
+    """The cell that would have come first, had every cell that a shortcut applies to been scored by it."""
 
     row: Row
     """Its honest row."""
@@ -140,8 +162,9 @@ class Board:
     winner: Winner | None
     """None with fewer than two ranked rows beside the baseline."""
     leaks: tuple[Leak, ...]
-    """The cells that have a pre-split arm, by the ranking metric's gap, largest first."""
-    leaky_winner: LeakyWinner | None
+    """Each cell with each of its shortcuts, by the ranking metric's gap, largest first."""
+    leaky_winners: Mapping[str, LeakyWinner]
+    """By the shortcut's label."""
     bench: Bench = field(repr=False)
     notes: tuple[str, ...] = ()
     """What a reader should know about this board's numbers, as whole sentences."""
@@ -221,9 +244,13 @@ class Replay:
     arm: Arm = POST_SPLIT
     reached: float | None = None
     """The share of the repeats that reach the claimed value."""
-    gap: Gap | None = None
-    """The leakage check of the cell for the claim's metric, if it has one."""
+    leak: Leak | None = None
+    """The cell's leakage check for the claim's shortcut, if it has one."""
     note: str = ""
+
+    @property
+    def gap(self) -> Gap | None:
+        return self.leak.gaps[self.claim.metric] if self.leak else None
 
 
 @dataclass(frozen=True)

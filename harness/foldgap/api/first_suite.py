@@ -13,6 +13,7 @@ from foldgap.api.listener import Listener
 from foldgap.api.new_file import create_file, require_absent
 from foldgap.api.plugins import open_registry
 from foldgap.component.errors import FoldgapError
+from foldgap.component.finding import Finding
 from foldgap.component.toml import toml_value
 from foldgap.plan.audit import audit
 from foldgap.plan.privacy import with_identifiers
@@ -45,7 +46,7 @@ class _Draft:
     def __init__(self, file: Path, entry: dict[str, Any], registry: Registry) -> None:
         self.file, self.entry, self.registry = file, entry, registry
         self.reasons: dict[str, list[str]] = {}
-        self.followed: set[str] = set()
+        self.followed: dict[str, Finding] = {}
         self.read()
 
     def read(self) -> None:
@@ -64,7 +65,7 @@ class _Draft:
         # Two ids that cross would otherwise replace each other for ever.
         stops = [each for each in stops if each.evidence not in self.followed]
         for finding in stops:
-            self.followed.add(finding.evidence)
+            self.followed[finding.evidence] = finding
             for key, value in finding.settings.items():
                 self._set(key, value, f"{finding.evidence}.")
         return bool(stops)
@@ -112,7 +113,8 @@ class _Draft:
         yield from grid[keys:]
 
     def _grid(self) -> list[str]:
-        replies = self.registry.replies("foldgap_starter_grid", table=self.data.table, patients=self.patients)
+        known = {"table": self.data.table, "patients": self.patients, "dataset": self.data}
+        replies = self.registry.replies("foldgap_starter_grid", **known, followed=tuple(self.followed.values()))
         grids = (list(map(str, lines)) for _, lines in replies if lines)
         return next(grids, ["learners = []  # no plugin proposes any; `foldgap list learners` shows them"])
 

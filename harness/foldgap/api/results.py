@@ -39,8 +39,13 @@ class Results:
 
     @cached_property
     def leakage(self) -> DataFrame:
-        """The gap, its verdict and its evidence, for each checked cell and metric."""
+        """The gap, its verdict and its evidence, for each cell, shortcut and metric."""
         return self._frame("leakage")
+
+    @cached_property
+    def steps(self) -> DataFrame:
+        """Each step's part of the pre-split gap, where a chain has several that can leak."""
+        return self._frame("steps")
 
     @cached_property
     def claims(self) -> DataFrame:
@@ -68,9 +73,9 @@ class Results:
 
     @property
     def inflated(self) -> list[tuple[str, str, str, str]]:
-        """The cells whose ranking metric the leakage check calls inflated."""
+        """The cells whose ranking metric the leakage check calls inflated, by any shortcut."""
         gaps = ((leak, leak.gaps[board.ranking.label]) for board in self.analysis.boards for leak in board.leaks)
-        return [leak.cell.labels for leak, gap in gaps if gap.verdict == "inflated"]
+        return list(dict.fromkeys(leak.cell.labels for leak, gap in gaps if gap.verdict == "inflated"))
 
     def __repr__(self) -> str:
         plan = self.analysis.plan

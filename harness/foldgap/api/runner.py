@@ -126,7 +126,7 @@ def execute_suite(
     backends = Backends(jobs, cluster, fingerprints)
     if fresh or not store.path.exists():
         # There will be fits, so the workers' imports can overlap the loading of the data.
-        backends.warm_up([*suite.validators, *suite.steps, *suite.learners, suite.baseline])
+        backends.warm_up([*suite.validators, *suite.steps, *suite.learners, suite.baseline, *suite.shortcuts])
     plan, problems = make_plan(suite, registry)
     if problems:
         raise FoldgapError(*problems, *preflight(plan).problems)
@@ -145,7 +145,7 @@ def execute_suite(
             listener.fitting_begins()
             for module in needed_later:
                 import_module(module)
-            failures = workload.fit(backends.open(parcel, workload.tables), checked.folds, listener.advance)
+            failures = workload.fit(backends.open(parcel, workload.tables), checked, listener.advance)
         outcomes = holdings.outcomes(failures)
         versions = fingerprints.versions(list(suite.specs()), holdings.imported)
         return Record(plan, outcomes, versions, holdings.fits_added, holdings.fits_reused)

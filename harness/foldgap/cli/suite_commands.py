@@ -83,6 +83,7 @@ def check(suite: SuitePath, plugin: Plugins = None) -> None:
             say("  the audit is switched off")
         say(*(f"  the audit is incomplete: {gap}" for gap in data.audit_gaps))
     say(*(f"{label}: skipped; {how}" for label, how in checked.plan.absent.items()))
+    say(*(f"The shortcut {label} applies to no cell: {why}" for label, why in checked.plan.unused.items()))
     arms = ", ".join(f"{count:,} {arm}" for arm, count in checked.fits.items())
     say(f"No problems. {len(checked.plan.cells):,} cells, {sum(checked.fits.values()):,} fits ({arms}).")
 

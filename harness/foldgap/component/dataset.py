@@ -1,14 +1,15 @@
 """What a dataset component returns."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Literal, NamedTuple, Protocol, Self, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from foldgap.component.errors import Problem
-from foldgap.component.table import Floats, Ints, Table
+from foldgap.component.table import Column, Floats, Ints, Table
 
 
 @runtime_checkable
@@ -49,6 +50,8 @@ class Dataset:
     """How many rows were read but not used, by reason."""
     left_out: Mapping[str, str] = field(default_factory=dict)
     """The columns that are not features, each with its reason."""
+    spare: Mapping[str, Callable[[], tuple[Column, Floats]]] = field(default_factory=dict)
+    """Those of them that a shortcut can let in, each as a function that gives it as a feature."""
     set_aside: Mapping[str, Floats] = field(default_factory=dict)
     """The cells of columns that are no features, as numbers or codes, so that the audit can see whose rows they are."""
     set_aside_texts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -74,6 +77,8 @@ class Dataset:
     """Set by foldgap: every key that the dataset's entry in the suite can have, with its value."""
     identifiers: tuple[Identifier, ...] | None = ()
     """Set by foldgap, from the plugins' answers. None if they could not tell, so that any column may be one."""
+    ids: Ints | None = None
+    """Set by foldgap, if the audit made copies one patient: the table's groups as they were before."""
     audit_gaps: tuple[str, ...] = ()
     """Set by foldgap: why the audit is incomplete, such as a check that failed."""
 
@@ -115,4 +120,15 @@ class Dataset:
         )
         dropped = {**self.dropped, reason: self.dropped.get(reason, 0) + int(unwanted.sum())}
         set_aside = {name: cells[wanted] for name, cells in self.set_aside.items()}
-        return replace(self, table=table, file_rows=self.source_rows[wanted], dropped=dropped, set_aside=set_aside)
+        spare = {name: partial(_rows_of, read, wanted) for name, read in self.spare.items()}
+        cells: dict[str, Any] = {
+            "set_aside": set_aside,
+            "spare": spare,
+            "ids": None if self.ids is None else self.ids[wanted],
+        }
+        return replace(self, table=table, file_rows=self.source_rows[wanted], dropped=dropped, **cells)
+
+
+def _rows_of(read: Callable[[], tuple[Column, Floats]], rows: Ints) -> tuple[Column, Floats]:
+    column, values = read()
+    return column, values[rows]

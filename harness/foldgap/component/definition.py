@@ -11,9 +11,16 @@ from typing import Any, Literal, TypeAlias, get_args, overload
 
 import pluggy
 
-from foldgap.component.traits import LearnerTraits, MetricTraits, PreprocessorTraits, Traits, ValidatorTraits
+from foldgap.component.traits import (
+    LearnerTraits,
+    MetricTraits,
+    PreprocessorTraits,
+    ShortcutTraits,
+    Traits,
+    ValidatorTraits,
+)
 
-Kind: TypeAlias = Literal["dataset", "preprocessor", "learner", "validator", "metric"]
+Kind: TypeAlias = Literal["dataset", "preprocessor", "learner", "validator", "metric", "shortcut"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 hookimpl = pluggy.HookimplMarker("foldgap")
@@ -99,6 +106,7 @@ preprocessor = _Decorator("preprocessor", PreprocessorTraits)
 learner = _Decorator("learner", LearnerTraits)
 validator = _Decorator("validator", ValidatorTraits)
 metric = _Decorator("metric", MetricTraits)
+shortcut = _Decorator("shortcut", ShortcutTraits)
 
 
 def components_in(module: ModuleType | str) -> list[Component]:

@@ -27,7 +27,7 @@ class Problem(FoldgapError):
 
 
 class NotApplicable(Problem):
-    """Raised by a validator when the pre-split arm has no meaning. That arm is then n/a, not failed."""
+    """Raised where a leaky arm has no meaning. From a shortcut, it gives no arm; from a validator, one that is n/a."""
 
 
 def one_line(error: BaseException) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -81,18 +81,31 @@ class Spec:
         return any(each.component.kind == "learner" and each.has("inner_splits") for each in self.walk())
 
     @cached_property
+    def in_folds(self) -> Spec:
+        """This step, without the settings that count only before the split."""
+        return replace(self, parameters={**self.parameters, **self.traits.in_folds}) if self._before_split else self
+
+    @property
+    def _before_split(self) -> dict[str, Any]:
+        in_folds = getattr(self.traits, "in_folds", {})
+        return {name: self.parameters[name] for name, value in in_folds.items() if self.parameters[name] != value}
+
+    @cached_property
     def key(self) -> str:
         """Its identity: uses with equal keys give equal results.
 
         Its own label is left out, and `repeats`, so that adding repeats keeps the first ones. The labels of the
         components inside it count, since it can read them.
         """
-        return json.dumps([self.source, self.recipe, [[each.label, each.mark] for each in self.nested()]])
+        nested = [[each.label, each.mark] for each in self.nested()]
+        return json.dumps([self.source, self.recipe, nested, self._before_split], default=_content)
 
     @cached_property
     def recipe(self) -> str:
-        """What seeds derive from. It has no source and no label, so that renaming either leaves the draws alone."""
-        return json.dumps([self.name, self.parameters, self.seed], sort_keys=True, default=_content)
+        """What seeds derive from. Its source, its label and what counts only before the split leave the draws alone."""
+        in_folds = getattr(self.traits, "in_folds", {})
+        parameters = {name: value for name, value in self.parameters.items() if name not in in_folds}
+        return json.dumps([self.name, parameters, self.seed], sort_keys=True, default=_content)
 
     @cached_property
     def mark(self) -> int:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,8 @@ Ints = NDArray[np.integer[Any]]
 
 SYNTHETIC = -1
 """The origin of a row that a sampler made up, and the parent of one whose parents are unknown."""
+PATIENT = "patient"
+"""The side column that has the true patients, in a table whose `groups` a shortcut has changed."""
 
 
 @dataclass(frozen=True)
@@ -109,6 +113,14 @@ class Table:
     def commonest_first(self) -> Ints:
         """The class codes in the order that settles ties: by rows, then by name, and never by which is positive."""
         return np.lexsort((np.array(self.classes), -self.class_counts))
+
+    @cached_property
+    def digest(self) -> str:
+        """SHA-256 of the content that a fit can see."""
+        digest = sha256(repr((self.columns, self.classes, self.positive, self.X.shape, sorted(self.side))).encode())
+        for array in (self.X, self.y, self.groups, *(self.side[name] for name in sorted(self.side))):
+            digest.update(np.ascontiguousarray(array, dtype=np.float64).data)
+        return digest.hexdigest()
 
     def frozen(self) -> Table:
         """Makes its arrays read-only. Other cells will read them, so a component that writes to them must fail."""

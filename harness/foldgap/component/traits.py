@@ -46,6 +46,8 @@ class PreprocessorTraits(FittedTraits):
     """It looks at the labels. None: true, unless it is one of scikit-learn's unsupervised transformers."""
     same_columns: Flag = False
     """Its output has the columns of its input."""
+    in_folds: Mapping[str, Any] = field(default_factory=dict)
+    """The parameters that count only before the split, each with the value that it has inside the folds."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,3 +84,11 @@ class MetricTraits(Traits):
     """Reports show it as a percentage, and its differences as points."""
     batched: bool = False
     """The factory returns a function of many weightings at once; see `Metric`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShortcutTraits(Traits):
+    doing: str = ""
+    """What it is, as the subject of a finding: "Testing on the training rows"."""
+    control: Flag = True
+    """It can flatter a model of any labels, so it is also run on shuffled ones."""

@@ -27,7 +27,7 @@ _ROUNDING_OF_A_SUM = 0.02
 """Enough for probabilities that were rounded to two places."""
 
 
-def _untimed(is_fitting: bool) -> None:
+def untimed(is_fitting: bool) -> None:
     """The clock of a nested fit, which counts towards the fit that contains it."""
 
 
@@ -38,7 +38,7 @@ class Scope:
     repeat: int
     seed: int
     """Derived from the suite's seed and the fold."""
-    clock: Callable[[bool], None] = _untimed
+    clock: Callable[[bool], None] = untimed
     """Told False before a factory is called, as it may import or compile, and True when the fit starts."""
     before_split: bool = False
     added: set[str] = field(default_factory=set)
@@ -134,7 +134,7 @@ class _HandedDown:
 
     def __init__(self, steps: tuple[Spec, ...], scope: Scope) -> None:
         self.steps = steps
-        self.scope = replace(scope, clock=_untimed, before_split=False)
+        self.scope = replace(scope, clock=untimed, before_split=False)
         self._root: Stage | None = None
 
     def root_for(self, table: Table) -> Stage:
@@ -193,23 +193,15 @@ def splits_of(validator: Spec, table: Table, repeat: int, seed: int, warned: War
 
 
 def _built(spec: Spec, table: Table, seed: int, chain: _HandedDown, scope: Scope) -> Any:
-    def handle(value: Any) -> Any:
-        if isinstance(value, list):
-            return [handle(each) for each in value]
-        if not isinstance(value, Spec):
-            return value
+    def handle(value: Spec) -> Any:
         if value.component.kind == "learner":
             return _NestedLearner(value, chain, seed)
         return (_NestedMetric if value.component.kind == "metric" else _NestedValidator)(value, scope, seed)
 
     scope.clock(False)
-    built = build(spec, table, seed, {name: handle(value) for name, value in spec.parameters.items() if _nests(value)})
+    built = build(spec, table, seed, handle)
     scope.clock(True)
     return built
-
-
-def _nests(value: Any) -> bool:
-    return isinstance(value, Spec) or (isinstance(value, list) and any(isinstance(each, Spec) for each in value))
 
 
 def _takes_weights(model: Any) -> bool:

@@ -5,7 +5,7 @@ from enum import IntFlag
 import numpy as np
 from numpy.typing import NDArray
 
-from foldgap.component.table import SYNTHETIC, Table
+from foldgap.component.table import SYNTHETIC, Ints, Table
 
 
 class Contact(IntFlag):
@@ -19,9 +19,12 @@ class Contact(IntFlag):
     """It is real, and a row made from it is in training."""
     UNKNOWN = 16
     """It, or a training row of its class, is synthetic with unknown parents: it cannot be called clean."""
+    PATIENT = 32
+    """Another row of the same patient is in training."""
 
 
-def contacts(train: Table, test: Table) -> NDArray[np.uint8]:
+def contacts(train: Table, test: Table, patients: Ints | None = None) -> NDArray[np.uint8]:
+    """`patients` has one for each row of the dataset."""
     real_in_train, real_in_test = train.origin != SYNTHETIC, test.origin != SYNTHETIC
     # One spare place at the end takes the SYNTHETIC index, -1.
     size = max(train.parents.max(), test.parents.max()) + 2
@@ -38,4 +41,9 @@ def contacts(train: Table, test: Table) -> NDArray[np.uint8]:
         + Contact.CHILD.value * has_child[test.origin]
         + Contact.UNKNOWN.value * np.where(real_in_test, class_has_orphans[test.y], test.parents[:, 0] == SYNTHETIC)
     )
+    if patients is not None:
+        rows_of_patient = np.bincount(patients[np.flatnonzero(trained_on)], minlength=patients.max() + 1)
+        flags += Contact.PATIENT.value * (
+            real_in_test & (rows_of_patient[patients[test.origin]] > trained_on[test.origin])
+        )
     return flags.astype(np.uint8)

@@ -5,9 +5,8 @@ import json
 import sys
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -16,29 +15,24 @@ from foldgap.component.errors import FoldgapError, NotApplicable, one_line
 from foldgap.component.seeds import derive_seed, seed_for
 from foldgap.component.spec import Spec
 from foldgap.component.table import Table
-from foldgap.execute.chains import Fitted, Scope, fit_chain, splits_of
+from foldgap.execute.chains import Fitted, Scope
 from foldgap.execute.contact import contacts
+from foldgap.execute.layout import SplitTable, laid_out
 from foldgap.execute.messages import Failed, Fit, FoldCount, Item, Job, Partition
 from foldgap.execute.stages import Stage
 from foldgap.execute.turn import Turn, culprit_of
-from foldgap.plan.splits import Splits, rows_for
 from foldgap.registry.fingerprint import Fingerprints
 from foldgap.store.fits import FitFailure, StoredFit, row_type
 
 
-class _SplitTable(NamedTuple):
-    stage: Stage
-    splits: Splits
-
-
 class _Fold:
-    def __init__(self, whole: _SplitTable, fold: int) -> None:
+    def __init__(self, whole: SplitTable, fold: int) -> None:
         train, test = whole.splits[fold]
         self.root, self.test = Stage(whole.stage.table.take(train)), whole.stage.table.take(test)
         self.train_counts = self.root.table.class_counts.tolist()
         self.rows = np.empty(len(test), dtype=row_type(len(self.test.classes)))
         self.rows["origin"], self.rows["anchor"] = self.test.origin, self.test.parents[:, 0]
-        self.rows["actual"], self.rows["contact"] = self.test.y, contacts(self.root.table, self.test)
+        self.rows["actual"], self.rows["contact"] = self.test.y, contacts(self.root.table, self.test, whole.patients)
 
 
 class Fitter:
@@ -59,28 +53,14 @@ class Fitter:
         except BaseException as error:  # Even sys.exit() in a plugin fails only its own cell.
             return Failed(item, FitFailure(_reason_for(error), not isinstance(error, NotApplicable), culprit_of(error)))
 
-    def _make_splits(self, partition: Partition) -> _SplitTable:
-        validator, seed = self._job.validators[partition.validator], self._job.seed
-        table = rows_for(validator, self._tables[partition.dataset])
-        if partition.arm.shuffled:
-            shuffler = np.random.default_rng(derive_seed(seed, "shuffled labels", partition.repeat))
-            table = replace(table, y=shuffler.permutation(table.y))
-        stage = Stage(table)
-        if partition.chain is not None:
-            needs, steps = validator.traits.needs, self._job.chains[partition.chain]
-            if needs == "external":
-                raise NotApplicable("an external test set is fixed, so there is no split to resample before")
-            scope = Scope(partition.repeat, derive_seed(seed, "all rows"), self._clock, before_split=True)
-            self._preload(steps)
-            stage = fit_chain(stage, steps, scope)
-            if needs and np.isnan(stage.table.side[needs]).any():
-                raise NotApplicable(f"synthetic rows have no {needs} to split by")
-        return _SplitTable(stage, splits_of(validator, stage.table, partition.repeat, seed, set()))
+    def _make_splits(self, partition: Partition) -> SplitTable:
+        layout, table = self._job.layouts[partition.layout], self._tables[partition.dataset]
+        self._preload(tuple(layout.specs))
+        return laid_out(layout, table, partition.repeat, self._job.seed, shuffled=partition.shuffled, clock=self._clock)
 
     def _fit(self, partition: Partition, number: int, series: int) -> Fit:
         whole, fold = self._split_table(partition), self._fold(partition, number)
-        chain, learner = self._job.series[series]
-        steps = self._job.chains[chain] if partition.chain is None else ()
+        steps, learner = self._job.series[series]
         scope = Scope(partition.repeat, derive_seed(self._job.seed, number), self._clock)
         self._preload((*steps, learner))
         started = time.perf_counter()
@@ -90,11 +70,9 @@ class Fitter:
         fold.rows["predicted"], fold.rows["scores"] = prediction.labels, prediction.scores
         optional = {
             "added": sorted(scope.added | whole.stage.added),
-            "warned_by": sorted(scope.warnings | whole.stage.warnings),
+            "warned_by": sorted(scope.warnings | whole.stage.warnings | whole.warnings),
             "details": getattr(fitted.model, "details_", None),
-            **self._fingerprints.imported_for(
-                [self._job.validators[partition.validator], *self._job.chains[chain], learner]
-            ),
+            **self._fingerprints.imported_for([*self._job.layouts[partition.layout].specs, *steps, learner]),
         }
         notes = {
             "probabilities": bool(prediction.probabilities),

@@ -4,19 +4,17 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from foldgap.component.spec import Spec
-from foldgap.plan.model import Arm
+from foldgap.execute.layout import Layout
 from foldgap.store.fits import FitFailure, StoredFit
 
 
 class Partition(NamedTuple):
-    """One repeat's table, split into folds, which the fits on it share. Numbers are places in the Job's lists."""
+    """One repeat's table, split into folds, which the fits on it share. Numbers are places in the run's lists."""
 
     dataset: int
-    validator: int
-    arm: Arm
+    layout: int
+    shuffled: bool
     repeat: int
-    chain: int | None
-    """In a pre-split arm, the chain that is applied to all rows first."""
 
 
 class Item(NamedTuple):
@@ -56,11 +54,10 @@ class Job:
     """What stays the same for a whole run."""
 
     seed: int
-    validators: tuple[Spec, ...]
-    series: tuple[tuple[int, Spec], ...]
-    """For each arm of a cell that has work to do: the place of its chain, and its learner."""
-    chains: tuple[tuple[Spec, ...], ...]
+    layouts: tuple[Layout, ...]
+    series: tuple[tuple[tuple[Spec, ...], Spec], ...]
+    """For each series that has work to do: the steps inside its folds, and its learner."""
 
     def specs(self) -> list[Spec]:
-        steps = [step for chain in self.chains for step in chain]
-        return [*self.validators, *steps, *(learner for _, learner in self.series)]
+        in_folds = (spec for steps, learner in self.series for spec in (*steps, learner))
+        return list(dict.fromkeys([*(spec for layout in self.layouts for spec in layout.specs), *in_folds]))

@@ -39,7 +39,7 @@ class Stage:
             added: set[str] = set()
             with turn.taken():
                 step = make(added)
-                processed = _sound(step.fit_table(self.table))
+                processed = sound(step.fit_table(self.table))
                 if np.count_nonzero(processed.class_counts) < 2 <= np.count_nonzero(self.table.class_counts):
                     raise Problem("it left fewer than two classes in the training rows")
             child = self._children[key] = Stage(processed, self, step)
@@ -68,7 +68,7 @@ class Stage:
                 given = self._parent.apply(test)
                 with self._turn.taken() if self._turn else nullcontext():
                     processed = self._step.transform_table(given)
-                    if self._turn and len(_sound(processed)) != len(given):
+                    if self._turn and len(sound(processed)) != len(given):
                         raise Problem("it changed the number of test rows")
                 self._changed |= processed is not given
             self._last = test, processed.frozen()
@@ -85,7 +85,7 @@ class Stage:
         return (self._turn.warned if self._turn else set()) | (self._parent.warnings if self._parent else set())
 
 
-def _sound(table: Table) -> Table:
+def sound(table: Table) -> Table:
     if table.X.shape != (len(table), len(table.columns)):
         raise Problem(f"it gave a {table.X.shape} matrix for {len(table)} rows and {len(table.columns)} columns")
     if not table.columns:

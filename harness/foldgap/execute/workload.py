@@ -1,26 +1,36 @@
 """The fits that the store lacks, as a job for the workers and a queue for the scheduler."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import closing
 
+from foldgap.component.table import Table
+from foldgap.execute.layout import Layout
 from foldgap.execute.messages import Fit, Job, Partition
 from foldgap.execute.scheduler import Backend, Queue, Wanted, drive
 from foldgap.plan.model import POST_SPLIT, Plan
-from foldgap.plan.preflight import Folds
+from foldgap.plan.preflight import Preflight
 from foldgap.store.fits import FitFailure
 from foldgap.store.holdings import Holdings
 
 
 class Workload:
     def __init__(self, plan: Plan, holdings: Holdings) -> None:
-        self._plan, self._holdings = plan, holdings
-        self.tables = [dataset.data.table for dataset in plan.datasets]
-        cells = [shortfall.cell for shortfall in holdings.shortfalls.values()]
-        chains = {chain: at for at, chain in enumerate(dict.fromkeys(cell.chain for cell in cells))}
-        series = tuple((chains[cell.chain], cell.learner) for cell in cells)
-        self.job = Job(plan.suite.seed, plan.suite.validators, series, tuple(chain.steps for chain in chains))
+        self._holdings = holdings
+        tables: dict[str, tuple[int, Table]] = {}
+        layouts: dict[object, tuple[int, Layout]] = {}
+        self._places: list[tuple[int, int]] = []
+        """For each series, those of its table and its layout."""
+        wanted = [shortfall.series for shortfall in holdings.shortfalls.values()]
+        for procedure, *_ in wanted:
+            table, layout = procedure.data.table, Layout.of(procedure)
+            dataset, _ = tables.setdefault(table.digest, (len(tables), table))
+            self._places.append((dataset, layouts.setdefault(layout.key, (len(layouts), layout))[0]))
+        self.tables = [table for _, table in tables.values()]
+        series = tuple((each.procedure.steps_in_folds, each.learner) for each in wanted)
+        self.job = Job(plan.suite.seed, tuple(layout for _, layout in layouts.values()), series)
 
-    def fit(self, backend: Backend, folds: Folds, advance: Callable[[int, int], None]) -> dict[str, FitFailure]:
+    def fit(self, backend: Backend, checked: Preflight, advance: Callable[[int, int], None]) -> dict[str, FitFailure]:
         """Adds the fits to the holdings as they come, and returns the failures by the keys of their series.
 
         `advance` is told how many fits are done, and about how many there will be.
@@ -33,7 +43,7 @@ class Workload:
 
         try:
             with closing(backend):
-                wanted, expected = self._wanted(folds)
+                wanted, expected = self._wanted(checked)
                 queue = Queue(wanted, self._dependants())
                 drive(queue, backend, receive)
         finally:
@@ -41,32 +51,35 @@ class Workload:
         return {keys[series]: failure for series, failure in queue.failures.items()}
 
     def _dependants(self) -> list[list[int]]:
-        """Once the honest arm of a cell has failed, its other arms are pointless."""
-        keys, shortfalls = self._holdings.keys, self._holdings.shortfalls
-        places = {key: place for place, key in enumerate(shortfalls)}
-        return [
-            [
-                places[key]
-                for arm in each.cell.arms
-                if each.arm == POST_SPLIT and (key := keys[each.cell, arm]) in places
-            ]
-            for each in shortfalls.values()
-        ]
+        """Once the honest arm of a cell has failed, its other arms are pointless, unless other cells share them."""
+        keys, places = self._holdings.keys, {key: place for place, key in enumerate(self._holdings.shortfalls)}
+        serves: dict[str, set[str]] = defaultdict(set)
+        for (cell, _), own in keys.items():
+            for key in own:
+                serves[key].update(keys[cell, POST_SPLIT])
+        dependants: list[list[int]] = [[] for _ in places]
+        for key, place in places.items():
+            if len(serves[key]) == 1 and (honest := serves[key].pop()) in places:
+                dependants[places[honest]].append(place)
+        return dependants
 
-    def _wanted(self, folds: Folds) -> tuple[list[Wanted], int]:
+    def _wanted(self, checked: Preflight) -> tuple[list[Wanted], int]:
         partitions: dict[Partition, Wanted] = {}
         expected = 0
-        for series, shortfall in enumerate(self._holdings.shortfalls.values()):
-            cell, arm = shortfall.cell, shortfall.arm
-            place = self._plan.datasets.index(cell.dataset), self.job.validators.index(cell.validator)
-            chain = self.job.series[series][0] if arm.before_split else None
-            counts = folds[cell.dataset, cell.validator]
+        for number, shortfall in enumerate(self._holdings.shortfalls.values()):
+            cell, series, (dataset, layout) = shortfall.cell, shortfall.series, self._places[number]
+            counts = checked.folds_of(cell, series)
+            is_honest = not series.shuffled and series.procedure is cell.procedures[POST_SPLIT]
             for repeat, stored in shortfall.stored.items():
-                partition = Partition(*place, arm, repeat, chain)
-                known = counts[repeat] if arm == POST_SPLIT and repeat < len(counts) else None
-                partitions.setdefault(partition, Wanted(partition, known, {})).stored[series] = stored
-                expected += (known or counts[0]) - len(stored)
-        # Large datasets go first, so that no core idles at the end while another finishes a long fit.
+                partition = Partition(dataset, layout, series.shuffled, repeat)
+                wanted = partitions.setdefault(partition, Wanted(partition, None, {}))
+                wanted.stored[number] = stored
+                if is_honest and repeat < len(counts):
+                    wanted.folds = counts[repeat]
+                expected += (wanted.folds or counts[0]) - len(stored)
+        # Large datasets go first, so that no core idles at the end while another finishes a long fit. Honest arms do
+        # too, as their failure spares the others.
         sizes = [table.X.size for table in self.tables]
-        order = sorted(partitions, key=lambda each: (-sizes[each.dataset], each[:2], each.arm != POST_SPLIT))
-        return [partitions[each] for each in order], expected
+        return sorted(
+            partitions.values(), key=lambda each: (-sizes[each.partition.dataset], each.folds is None)
+        ), expected

@@ -78,4 +78,5 @@ def _with_patients_joined(dataset: Dataset, numbers: Ints) -> Dataset:
         first_link = int(table.groups.max()) + 1
         graph = coo_array((np.ones(rows), (table.groups, first_link + links)), shape=(first_link + 2 * rows,) * 2)
         links = connected_components(graph, directed=False)[1][table.groups]
-    return replace(dataset, table=replace(table, groups=numbered_by_appearance(links))).read_only()
+    ids = table.groups if dataset.ids is None else dataset.ids
+    return replace(dataset, table=replace(table, groups=numbered_by_appearance(links)), ids=ids).read_only()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from hashlib import sha256
 from typing import TypeVar
 
 import numpy as np
@@ -53,7 +52,7 @@ def load_and_audit(spec: Spec, registry: Registry) -> Loaded:
         alone = f"to give this file lines of its own, add a dataset with its path and label = {toml_value(spec.label)}"
         raise Problem(*stops, *[alone] * spec.is_from_glob)
     remarks = tuple(finding.message for finding in findings)
-    return Loaded(spec, with_identifiers(data, registry), _digest(data.table), remarks)
+    return Loaded(spec, with_identifiers(data, registry), remarks)
 
 
 def load_all(
@@ -110,10 +109,3 @@ def _require_usable(data: Dataset) -> None:
         raise Problem(f'every row has the class "{table.classes[table.y[0]]}"; a classifier needs at least two')
     if (infinite := np.isinf(table.X).any(axis=0)).any():
         raise Problem(f'the column "{table.columns[int(infinite.argmax())].name}" has an infinite value')
-
-
-def _digest(table: Table) -> str:
-    digest = sha256(repr((table.columns, table.classes, table.positive, table.X.shape, sorted(table.side))).encode())
-    for array in (table.X, table.y, table.groups, *(table.side[name] for name in sorted(table.side))):
-        digest.update(np.ascontiguousarray(array, dtype=np.float64).data)
-    return digest.hexdigest()

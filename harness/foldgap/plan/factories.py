@@ -1,6 +1,6 @@
 """Calling a component's factory, so that what it returns is seeded and uses one core."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
@@ -9,13 +9,18 @@ from foldgap.component.spec import Spec
 from foldgap.component.table import Table
 
 
-def build(spec: Spec, table: Table, seed: int, handles: Mapping[str, Any] | None = None) -> Any:
-    """`handles` stand in for the parameters that are components."""
+def build(spec: Spec, table: Table, seed: int, handle: Callable[[Spec], Any] = lambda nested: nested) -> Any:
+    """`handle` gives what stands in for a parameter that is a component."""
+
+    def argument(value: Any) -> Any:
+        if isinstance(value, Spec):
+            return handle(value)
+        if isinstance(value, list) and any(isinstance(each, Spec) for each in value):
+            return list(map(handle, value))
+        return deepcopy(value) if isinstance(value, list | dict) else value  # The next fit must get it as written.
+
     component = spec.component
-    arguments = {**spec.parameters, **(handles or {})}
-    for name, value in spec.parameters.items():
-        if isinstance(value, list | dict) and name not in (handles or ()):
-            arguments[name] = deepcopy(value)  # The next fit must get it as it was written.
+    arguments = {name: argument(value) for name, value in spec.parameters.items()}
     if "seed" in component.parameters:
         arguments["seed"] = seed
     built = component(Context(table, seed), **arguments) if component.takes_context else component(**arguments)

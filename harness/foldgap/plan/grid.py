@@ -1,14 +1,16 @@
 """From a suite to its cells."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
 from foldgap.component.errors import FoldgapError
+from foldgap.component.shortcut import Procedure
 from foldgap.component.spec import Spec
+from foldgap.plan.arms import Arms
 from foldgap.plan.datasets import load_all, load_and_audit, none_present, placed
 from foldgap.plan.effects import Effects, effects_of
-from foldgap.plan.model import POST_SPLIT, POST_SPLIT_SHUFFLED, PRE_SPLIT, PRE_SPLIT_SHUFFLED, Arm, Cell, Loaded, Plan
+from foldgap.plan.model import POST_SPLIT, Arm, Cell, Loaded, Plan
 from foldgap.registry import Registry
 from foldgap.suite.model import Chain, Suite
 from foldgap.suite.parser import InvalidSuite, SuiteSource, load_suite
@@ -30,6 +32,7 @@ def make_plan(suite: Suite, registry: Registry) -> tuple[Plan, list[str]]:
         raise FoldgapError(*problems or none_present(suite, absent))
     cells: list[Cell] = []
     row_changers: set[str] = set()
+    arms = Arms(suite)
     for dataset in datasets:
         # A factory sees the table, and may return a sampler for one dataset only.
         effects: dict[str, Effects] = {}
@@ -38,12 +41,28 @@ def make_plan(suite: Suite, registry: Registry) -> tuple[Plan, list[str]]:
                 effects[step.key] = effects.get(step.key) or effects_of(step, dataset.data.table)
             except FoldgapError as error:
                 raise FoldgapError(*problems, *placed(suite.name, step, error)) from None
-        cells += [cell for validator in suite.validators for cell in _board(suite, dataset, validator, effects)]
-        row_changers |= {key for key, effect in effects.items() if effect.changes_rows}
-    return Plan(suite, tuple(datasets), absent, tuple(cells), frozenset(row_changers)), problems
+        changers = frozenset(key for key, effect in effects.items() if effect.changes_rows)
+        users = frozenset(key for key, effect in effects.items() if effect.uses_labels)
+        for validator in suite.validators:
+            for chain, learner, is_baseline in _board(suite, dataset, validator):
+                honest = Procedure(
+                    dataset.data, validator, chain.steps, (learner,), row_changers=changers, label_users=users
+                )
+                procedures = {POST_SPLIT: honest} if is_baseline else arms.of(honest)
+                repeats = {arm: _repeats(suite, validator, arm, procedure) for arm, procedure in procedures.items()}
+                cells.append(Cell(dataset, chain, learner, validator, repeats, procedures, is_baseline))
+        row_changers |= changers
+    # A shortcut may be meant for a dataset that is not at hand.
+    unused, refusals = arms.unused(every_dataset=not (absent or problems))
+    return Plan(suite, tuple(datasets), absent, tuple(cells), frozenset(row_changers), unused), problems + refusals
 
 
-def _board(suite: Suite, dataset: Loaded, validator: Spec, effects: Mapping[str, Effects]) -> Iterator[Cell]:
+def _repeats(suite: Suite, validator: Spec, arm: Arm, procedure: Procedure) -> int:
+    return min(validator.repeats, suite.controls) if arm.shuffled else max(validator.repeats, procedure.repeats)
+
+
+def _board(suite: Suite, dataset: Loaded, validator: Spec) -> Iterator[tuple[Chain, Spec, bool]]:
+    """Its chains and learners, each pair with whether it is the baseline."""
     pairs = [
         (chain, learner)
         for chain, learner in product(suite.chains, suite.learners)
@@ -60,11 +79,4 @@ def _board(suite: Suite, dataset: Loaded, validator: Spec, effects: Mapping[str,
             label = f"({label})"
         baseline = next((chain for chain in suite.chains if chain.label == label), Chain(label)), suite.baseline
         pairs.append(baseline)
-    for chain, learner in pairs:
-        arms: dict[Arm, int] = {POST_SPLIT: validator.repeats}
-        can_leak = any(effects[step.key].changes_rows or effects[step.key].uses_labels for step in chain.steps)
-        if suite.leakage and can_leak:
-            arms[PRE_SPLIT] = validator.repeats
-            if controls := min(suite.controls, validator.repeats):
-                arms[POST_SPLIT_SHUFFLED] = arms[PRE_SPLIT_SHUFFLED] = controls
-        yield Cell(dataset, chain, learner, validator, arms, is_baseline=(chain, learner) == baseline)
+    yield from ((*pair, pair == baseline) for pair in pairs)

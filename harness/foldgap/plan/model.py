@@ -1,31 +1,67 @@
 """The grid, as data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
+from typing import NamedTuple
 
 from foldgap.component.dataset import Dataset
+from foldgap.component.shortcut import Procedure
 from foldgap.component.spec import Spec
-from foldgap.suite.model import Chain, Suite
+from foldgap.suite.model import HONEST, SHUFFLED, Chain, Suite
 
 
 @dataclass(frozen=True)
 class Arm:
     """One protocol under which a cell is evaluated."""
 
-    label: str
-    """Its name in the store's keys, in the CSV files and in claims."""
-    before_split: bool = False
-    """The chain is fitted to all rows, and its output is split."""
+    shortcut: str = ""
+    """The label of the shortcut that it takes; empty for an honest arm."""
     shuffled: bool = False
     """The labels are shuffled first, so that there is nothing to learn."""
+    parts: int | None = None
+    """It takes only so many parts of the shortcut. Such an arm serves to split the gap, and is not reported."""
+
+    @property
+    def label(self) -> str:
+        """Its name in the CSV files and in claims."""
+        return (self.shortcut or HONEST) + SHUFFLED * self.shuffled + " in parts" * (self.parts is not None)
+
+    @property
+    def is_evidence(self) -> bool:
+        """Whether it only explains another arm's gap, so that the cell is sound without it."""
+        return self.shuffled or self.parts is not None
 
 
-POST_SPLIT = Arm("post_split")
+POST_SPLIT = Arm()
 """The honest arm, which every cell has."""
-PRE_SPLIT = Arm("pre_split", before_split=True)
-POST_SPLIT_SHUFFLED = Arm("post_split_shuffled", shuffled=True)
-PRE_SPLIT_SHUFFLED = Arm("pre_split_shuffled", before_split=True, shuffled=True)
+PRE_SPLIT = Arm("pre_split")
+"""That of a claim which names none, and the one whose parts are in steps.csv."""
+POST_SPLIT_SHUFFLED = Arm(shuffled=True)
+
+
+class Series(NamedTuple):
+    """The fits of one learner under one procedure. Arms share those that are the same, also across cells."""
+
+    procedure: Procedure
+    learner: Spec
+    shuffled: bool
+
+    @property
+    def specs(self) -> list[Spec]:
+        """The components that make its predictions."""
+        return [spec for stage in self._stages for spec in stage]
+
+    @property
+    def key(self) -> str:
+        """Its identity, whatever the arm is called."""
+        keys = [[spec.key for spec in stage] for stage in self._stages]
+        return repr([self.procedure.data.table.digest, self.shuffled, keys])
+
+    @property
+    def _stages(self) -> tuple[tuple[Spec, ...], ...]:
+        own = self.procedure
+        return (own.validator,), own.on_rows, own.steps_before_split, own.on_splits, own.steps_in_folds, (self.learner,)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +70,6 @@ class Loaded:
 
     spec: Spec
     data: Dataset
-    digest: str
-    """SHA-256 of the content that a fit can see."""
     remarks: tuple[str, ...] = ()
     """What the audit noticed, where it does not stop the run."""
 
@@ -52,17 +86,17 @@ class Cell:
     validator: Spec
     arms: Mapping[Arm, int]
     """The arms that it runs, each with its number of repeats."""
+    procedures: Mapping[Arm, Procedure]
     is_baseline: bool = False
     """The majority class on unprocessed rows. Each dataset and validator has exactly one such cell."""
 
-    @property
-    def specs(self) -> list[Spec]:
-        """The components that make its predictions."""
-        return [self.validator, *self.chain.steps, self.learner]
+    def series(self, arm: Arm) -> list[Series]:
+        return [Series(self.procedures[arm], learner, arm.shuffled) for learner in self.procedures[arm].learners]
 
     @property
     def has_written_seed(self) -> bool:
-        return any(each.seed is not None for spec in self.specs for each in spec.walk())
+        specs = (self.validator, *self.chain.steps, self.learner)
+        return any(each.seed is not None for spec in specs for each in spec.walk())
 
     @property
     def labels(self) -> tuple[str, str, str, str]:
@@ -78,6 +112,8 @@ class Plan:
     cells: tuple[Cell, ...]
     row_changers: frozenset[str]
     """The keys of the steps that add or remove rows."""
+    unused: Mapping[str, str] = field(default_factory=dict)
+    """The suite's own shortcuts that apply to no cell, by label, each with the reason."""
 
     @property
     def boards(self) -> list[list[Cell]]:

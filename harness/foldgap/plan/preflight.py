@@ -1,7 +1,8 @@
 """Going through the actual folds before any fit, to find what would fail or mislead."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,28 +12,40 @@ from foldgap.component.protocols import Upcoming
 from foldgap.component.spec import Spec
 from foldgap.component.table import Ints, Table
 from foldgap.isolation.imports import as_plugin
-from foldgap.plan.model import Cell, Loaded, Plan
+from foldgap.plan.model import POST_SPLIT, Cell, Loaded, Plan, Series
+from foldgap.plan.shortcuts import Shortcuts
 from foldgap.plan.splits import Patients, Splits, rows_for
 from foldgap.suite.model import Chain
 
 MOST_FITS = 10_000_000
 
-Folds = dict[tuple[Loaded, Spec], list[int]]
-"""For a dataset and validator, the number of post-split folds in each repeat."""
-
 
 @dataclass
 class Preflight:
     problems: list[str] = field(default_factory=list)
-    folds: Folds = field(default_factory=dict)
+    folds: dict[tuple[Loaded, Spec], list[int]] = field(default_factory=dict)
+    """For a dataset and validator, the number of honest folds in each repeat."""
+    changed: dict[tuple[Loaded, Spec, tuple[Spec, ...]], int] = field(default_factory=dict)
+    """Their number in a repeat after these shortcuts."""
 
     def fits(self, cells: Iterable[Cell]) -> dict[str, int]:
-        """By arm. Pre-split arms are taken to have as many folds, which is not exact for leave-one-out."""
-        counts: dict[str, int] = defaultdict(int)
-        for cell in cells:
-            for arm, repeats in cell.arms.items():
-                counts[arm.label] += sum(self.folds.get((cell.dataset, cell.validator), [])[:repeats])
-        return dict(counts)
+        """By arm, counting once the fits that arms share."""
+        counts: dict[str, int] = {}
+        counted: dict[str, int] = {}
+        wanted = [(cell, arm, repeats) for cell in cells for arm, repeats in cell.arms.items()]
+        for cell, arm, repeats in sorted(wanted, key=lambda each: (each[1] != POST_SPLIT, each[1].is_evidence)):
+            for series in cell.series(arm):
+                done = counted.get(key := series.key, 0)
+                counts[arm.label] = counts.get(arm.label, 0) + sum(self.folds_of(cell, series)[done:repeats])
+                counted[key] = max(done, repeats)
+        return counts
+
+    def folds_of(self, cell: Cell, series: Series) -> list[int]:
+        """In each repeat. A leaky arm is taken to split as many patients, which is not exact for leave-one-out."""
+        honest = self.folds.get((cell.dataset, cell.validator), [])
+        changed = self.changed.get((cell.dataset, cell.validator, series.procedure.on_splits))
+        each = honest if changed is None else [changed] * len(honest)
+        return each + each[-1:] * (series.procedure.repeats - len(each))
 
 
 def preflight(plan: Plan) -> Preflight:
@@ -43,6 +56,14 @@ def preflight(plan: Plan) -> Preflight:
         on = f" (on {dataset.label})" if len(plan.suite.datasets) > 1 else ""
         for spec, problem in _board_problems(plan, members, folds):
             found.problems.append(f"{plan.suite.name}: {spec.place}: {problem}{on}")
+        for shortcuts in {each.on_splits for cell in members for each in cell.procedures.values() if each.on_splits}:
+            with suppress(Exception):  # Its arm will say what is wrong.
+                table = rows_for(validator, dataset.data.table)
+                splits = Splits(validator, table, 0, plan.suite.seed)
+                for spec in shortcuts:
+                    with as_plugin(spec.source):
+                        splits.change(Shortcuts().build(spec, table).splits, spec)
+                found.changed[dataset, validator, shortcuts] = len(splits)
     found.problems = list(dict.fromkeys(found.problems))
     return found
 

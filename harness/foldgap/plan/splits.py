@@ -1,6 +1,6 @@
 """Running a validator so that no patient is on both sides of a split, whatever the validator knows of ids."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,16 +21,23 @@ class Splits:
 
     def __init__(self, validator: Spec, table: Table, repeat: int, *seed_content: object) -> None:
         self._rows = len(table)
-        self._splits: list[tuple[Ints | None, Ints]] = []
         with as_plugin(validator.source):
-            for train, test in _splits_of(validator, table, seed_for(validator, repeat, *seed_content)):
-                if not len(train) or not len(test):
-                    lacking = "test" if len(train) else "training"
-                    raise Problem(f"{validator.label} leaves a fold without {lacking} rows")
-                is_the_rest = len(train) + len(test) == self._rows and np.array_equal(train, self._rest(test))
-                self._splits.append((None if is_the_rest else train, test))
-        if not self._splits:
-            raise Problem(f"{validator.label} made no splits")
+            self._hold(_splits_of(validator, table, seed_for(validator, repeat, *seed_content)), validator)
+
+    def change(self, function: Callable[[Iterable[Split]], Iterable[Split]] | None, shortcut: Spec) -> None:
+        if function:
+            self._hold((Split(*map(_places, each)) for each in function(self)), shortcut)
+
+    def _hold(self, splits: Iterable[Split], maker: Spec) -> None:
+        held: list[tuple[Ints | None, Ints]] = []
+        for train, test in splits:
+            if not len(train) or not len(test):
+                raise Problem(f"{maker.label} leaves a fold without {'test' if len(train) else 'training'} rows")
+            is_the_rest = len(train) + len(test) == self._rows and np.array_equal(train, self._rest(test))
+            held.append((None if is_the_rest else train, test))
+        if not held:
+            raise Problem(f"{maker.label} made no splits")
+        self._splits = held
 
     def __len__(self) -> int:
         return len(self._splits)

@@ -17,7 +17,7 @@ from foldgap.registry.hooks import PluginManager
 if TYPE_CHECKING:
     from foldgap.registry.discovery import PluginFile
 
-_DEFAULTS = ("baseline", "validators", "metrics", "reader")
+_DEFAULTS = ("baseline", "validators", "metrics", "shortcuts", "reader")
 
 
 @dataclass(frozen=True)

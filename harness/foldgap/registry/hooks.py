@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from inspect import getfullargspec, isroutine
 from typing import TYPE_CHECKING, Any
@@ -30,7 +30,7 @@ class Hookspecs:
 
     @_hookspec
     def foldgap_defaults(self) -> Mapping[str, Any] | None:
-        """Any of "baseline", "validators", "metrics" and "reader". The first plugin that gives a key decides it."""
+        """Any of "baseline", "validators", "metrics", "shortcuts" and "reader". The first to give a key decides it."""
 
     @_hookspec
     def foldgap_audit_checks(self) -> Iterable[Callable[..., Iterable[Finding] | None]] | None:
@@ -41,7 +41,9 @@ class Hookspecs:
         """The features that identify people. If this fails, or no plugin has it, reports name no value at all."""
 
     @_hookspec
-    def foldgap_starter_grid(self, table: Table, patients: Ints) -> Iterable[str] | None:
+    def foldgap_starter_grid(
+        self, table: Table, patients: Ints, dataset: Dataset, followed: Sequence[Finding]
+    ) -> Iterable[str] | None:
         """The lines of TOML that `init` writes beside the dataset. The first plugin that gives any decides."""
 
     @_hookspec

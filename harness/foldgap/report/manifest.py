@@ -25,6 +25,7 @@ def manifest(analysis: Analysis) -> str:
         "learners": {spec.label: as_data(spec) for spec in suite.learners},
         "validators": {spec.label: as_data(spec) for spec in suite.validators},
         "metrics": {spec.label: as_data(spec) for spec in suite.metrics},
+        "shortcuts": {spec.label: as_data(spec) for spec in suite.shortcuts},
         "cells": len(plan.cells),
         "failed_cells": len({each.cell for each in analysis.failures}),
         "components": _components(plan),
@@ -55,7 +56,7 @@ def _components(plan: Plan) -> dict[str, str]:
 def _dataset(loaded: Loaded) -> dict[str, Any]:
     data, table = loaded.data, loaded.data.table
     return {
-        "sha256": loaded.digest,
+        "sha256": table.digest,
         "rows_read": data.rows_read,
         "rows_dropped": as_data(data.dropped),
         "rows_used": len(table),

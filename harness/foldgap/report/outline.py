@@ -11,7 +11,7 @@ from foldgap.report.sections.data import data_section
 from foldgap.report.sections.details import details
 from foldgap.report.sections.findings import findings, has_overview
 from foldgap.report.sections.leaderboard import leaderboard
-from foldgap.report.sections.leakage import leakage_tables
+from foldgap.report.sections.leakage_tables import leakage_tables
 from foldgap.report.sections.mean_ranks import ranks_section
 from foldgap.report.sections.methods import methods_section
 from foldgap.report.sections.trouble import trouble_sections
@@ -41,7 +41,9 @@ def compose(analysis: Analysis, *, figures: bool, timings: bool = False) -> Docu
         blocks += added(board, figures_alone=True)
         blocks += details(analysis, board, timings=timings)
         if board.leaks:
-            blocks.append(Section("Leakage check", [*leakage_tables(board), *pictures(board, "leakage")]))
+            blocks.append(
+                Section("Leakage check", [*leakage_tables(analysis, board), *pictures(board, "steps", "leakage")])
+            )
         return [*blocks, *added(board)]
 
     suite = analysis.plan.suite

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from foldgap.analysis.model import Analysis, Board
+from foldgap.analysis.model import Analysis, Board, Part
 from foldgap.analysis.rows import Row, Score
 from foldgap.component.spec import Spec
-from foldgap.plan.model import Cell
+from foldgap.plan.model import PRE_SPLIT, Arm, Cell
 from foldgap.report.document import Number
 
 NOT_AVAILABLE = Number("n/a")
@@ -160,6 +160,26 @@ def place_name(analysis: Analysis, dataset: str, validator: str) -> str:
 
 def board_name(analysis: Analysis, board: Board) -> str:
     return place_name(analysis, board.dataset.label, board.validator.label)
+
+
+def has_shortcuts(boards: Iterable[Board]) -> bool:
+    """Whether any leaky arm is another than the pre-split one, so that each must be named."""
+    return any(leak.arm != PRE_SPLIT for board in boards for leak in board.leaks)
+
+
+def shortcut_of(analysis: Analysis, arm: Arm) -> Spec:
+    return next(spec for spec in analysis.plan.suite.shortcuts if spec.label == arm.shortcut)
+
+
+def doing(shortcut: Spec) -> str:
+    """As the subject of a sentence."""
+    if not shortcut.traits.doing:
+        return f"The shortcut {shortcut.label}"
+    return shortcut.traits.doing + f" ({shortcut.label})" * (shortcut.label != PRE_SPLIT.label)
+
+
+def part_name(part: Part) -> str:
+    return part.name + " before the split" * bool(part.steps)
 
 
 def shows_first_repeat(cell: Cell) -> bool:

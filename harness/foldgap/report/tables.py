@@ -7,7 +7,7 @@ import numpy as np
 
 from foldgap.analysis.model import Analysis, Gap, Leak, Predictions
 from foldgap.component.table import SYNTHETIC
-from foldgap.plan.model import Cell
+from foldgap.plan.model import PRE_SPLIT, Cell
 from foldgap.report.phrases import portable
 
 Columns: TypeAlias = dict[str, Any]
@@ -41,13 +41,29 @@ def ranking_columns(analysis: Analysis) -> Columns:
 
 
 def leakage_columns(analysis: Analysis) -> Columns:
-    leaks = {leak.cell: leak for board in analysis.boards for leak in board.leaks}
     names = (
         *(*_CELL, "metric", "pre_split", "post_split", "gap", "low", "high", "verdict", *_CONTAMINATION),
-        *("class_ratio", "rest", "pre_split_shuffled", "post_split_shuffled", "method", "note"),
+        *("class_ratio", "rest", "pre_split_shuffled", "post_split_shuffled", "method", "note", "shortcut", "patient"),
     )
-    in_order = (leaks[cell] for cell in analysis.plan.cells if cell in leaks)
-    return _columns(names, (_leak_row(leak, metric, gap) for leak in in_order for metric, gap in leak.gaps.items()))
+    leaks = _in_order(analysis)
+    return _columns(names, (_leak_row(leak, metric, gap) for leak in leaks for metric, gap in leak.gaps.items()))
+
+
+def steps_columns(analysis: Analysis) -> Columns:
+    rows = (
+        (*leak.cell.labels, metric, part.name, gap.value, gap.low, gap.high)
+        for leak in _in_order(analysis)
+        if leak.arm == PRE_SPLIT and len(leak.parts) > 1
+        for metric in leak.gaps
+        for part in leak.parts
+        for gap in [part.gaps[metric]]
+    )
+    return _columns((*_CELL, "metric", "step", "gap", "low", "high"), rows)
+
+
+def _in_order(analysis: Analysis) -> Iterator[Leak]:
+    leaks = {(leak.cell, leak.arm): leak for board in analysis.boards for leak in board.leaks}
+    return (leaks[at] for at in analysis.scores if at in leaks)
 
 
 def _leak_row(leak: Leak, metric: str, gap: Gap) -> Sequence[Any]:
@@ -57,7 +73,7 @@ def _leak_row(leak: Leak, metric: str, gap: Gap) -> Sequence[Any]:
         *(leak.contamination and getattr(leak.contamination, name) for name in _CONTAMINATION),
         *(gap.class_ratio, gap.rest),
         *(control and control.value for control in (gap.pre_split_shuffled, gap.post_split_shuffled)),
-        *(gap.method, portable(gap.note)),
+        *(gap.method, portable(gap.note), leak.arm.label, leak.contamination and leak.contamination.patient),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,10 +63,14 @@ class Unavailable:
     """The label of the step, learner or validator that failed, however deeply it is nested; empty if unknown."""
 
 
+Outcome: TypeAlias = Predictions | tuple[Predictions, ...] | Unavailable
+"""Where an arm has several learners, the predictions of each."""
+
+
 @dataclass(frozen=True, eq=False)
 class Record:
     plan: Plan
-    outcomes: Mapping[tuple[Cell, Arm], Predictions | Unavailable]
+    outcomes: Mapping[tuple[Cell, Arm], Outcome]
     """An entry for every arm of every cell."""
     versions: Mapping[str, str]
     """Python, foldgap, and each library and plugin that the suite used."""

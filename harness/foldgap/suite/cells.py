@@ -8,7 +8,7 @@ from typing import Any
 from foldgap.component.errors import Problem, suggest
 from foldgap.component.spec import Spec
 from foldgap.suite.components import ComponentParser
-from foldgap.suite.model import Chain, Claim
+from foldgap.suite.model import HONEST, Chain, Claim
 from foldgap.suite.parameters import REQUIRED, Parameter, shown
 
 Axes = Mapping[str, Sequence[Spec | Chain]]
@@ -35,7 +35,12 @@ def skipped_cells(parser: ComponentParser, written: Any, axes: Axes) -> frozense
 
 
 def claims(
-    parser: ComponentParser, written: Any, axes: Axes, metrics: Sequence[Spec], skipped: frozenset[tuple[str, ...]]
+    parser: ComponentParser,
+    written: Any,
+    axes: Axes,
+    metrics: Sequence[Spec],
+    shortcuts: Sequence[Spec],
+    skipped: frozenset[tuple[str, ...]],
 ) -> tuple[Claim, ...]:
     found = []
     keys = [*(each.name for each in CLAIM_PARAMETERS), *axes, "metric"]
@@ -49,6 +54,10 @@ def claims(
         for axis, members in {**axes, "metric": metrics if "metric" in table else metrics[:1]}.items():
             with parser.at(f"{place}.{axis}"):
                 values[axis] = _one_label(axis, table.get(axis), [member.label for member in members])
+        if (arm := values.get("arm")) not in (None, *(arms := [HONEST, *(each.label for each in shortcuts)])):
+            parser.complain(
+                f"{place}.arm", f"the suite has no shortcut labelled {shown(arm)}; {suggest(str(arm), arms)}"
+            )
         if len(values) < len(keys):
             continue
         metric = next(each for each in metrics if each.label == values["metric"])

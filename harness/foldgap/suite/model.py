@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from foldgap.component.spec import Spec
+
+HONEST, SHUFFLED = "post_split", "_shuffled"
+"""The label of the honest arm, and the end of a control's."""
+DEFAULT_SHORTCUT = "the default shortcut"
+"""The place of one that the suite does not list."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +24,7 @@ class Chain:
 
     @property
     def key(self) -> tuple[str, ...]:
-        return tuple(step.key for step in self.steps)
+        return tuple(step.in_folds.key for step in self.steps)
 
 
 @dataclass(frozen=True)
@@ -34,8 +39,8 @@ class Claim:
     metric: str
     value: Annotated[float, Field(description="The claimed score, as a fraction.")]
     arm: Annotated[
-        Literal["pre_split", "post_split"] | None,
-        Field(description="The source's protocol. If not given, pre_split where the cell has that arm."),
+        str | None,
+        Field(description="A shortcut's label, or post_split. If not given, pre_split where the cell has that arm."),
     ] = None
     tolerance: Annotated[float, Field(ge=0, description="How near counts as reproduced.")] = 0.01
     headline: Annotated[bool, Field(description="Put it first in the report.")] = False
@@ -54,6 +59,8 @@ class Suite:
     learners: tuple[Spec, ...]
     validators: tuple[Spec, ...]
     metrics: tuple[Spec, ...]
+    shortcuts: tuple[Spec, ...]
+    """Those that are on by default, then the suite's own."""
     baseline: Spec
     """The majority-class learner."""
     claims: tuple[Claim, ...]
@@ -77,5 +84,6 @@ class Suite:
 
     def specs(self) -> Iterator[Spec]:
         """Every use of a component, nested ones included."""
-        for spec in (*self.datasets, *self.steps, *self.learners, self.baseline, *self.validators, *self.metrics):
+        fitted = (*self.steps, *self.learners, self.baseline)
+        for spec in (*self.datasets, *fitted, *self.validators, *self.metrics, *self.shortcuts):
             yield from spec.walk()

@@ -20,11 +20,18 @@ from foldgap.component.errors import Problem, suggest
 from foldgap.component.locate import find_in_data_folder
 from foldgap.component.metric import Metric
 from foldgap.component.protocols import Candidates, Learner, Validator
+from foldgap.component.shortcut import Shortcut
 from foldgap.component.toml import toml_value
 from foldgap.suite.values import is_series, plain_value
 
 REQUIRED = inspect.Parameter.empty
-_NESTED_KINDS: dict[Any, Kind] = {Learner: "learner", Candidates: "learner", Validator: "validator", Metric: "metric"}
+_NESTED_KINDS: dict[Any, Kind] = {
+    Learner: "learner",
+    Candidates: "learner",
+    Validator: "validator",
+    Metric: "metric",
+    Shortcut: "shortcut",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,13 +187,17 @@ OPTIONS: dict[Kind, tuple[Parameter, ...]] = {
         _option("optional", bool, False, "If its file is absent, run the rest, and call its claims not checkable."),
         _option("obtain", str, "", "How to get the file: shown when it is absent."),
     ),
-    "preprocessor": (_SEED,),
+    "preprocessor": (
+        _option("before_split", bool, False, "The pre-split arm runs the chain on all rows up to this step only."),
+        _SEED,
+    ),
     "learner": (_SEED,),
     "validator": (
         _option("repeats", int, 1, "How often to run it, each time with new seeds.", ge=1, le=100_000),
         _SEED,
     ),
     "metric": (),
+    "shortcut": (),
 }
 
 _SETTINGS = {
@@ -195,7 +206,7 @@ _SETTINGS = {
         _option("title", str, "", "The report's heading. The file's name if not given."),
         _option("description", str, "", "A paragraph for the report."),
         _option("seed", int, 0, "Every other seed derives from this one."),
-        _option("leakage", bool, True, "Run the leakage check."),
+        _option("leakage", bool, True, "Run the leakage check, with every shortcut."),
         _option("controls", int, 1, "Repeats of each leakage check that are also run on shuffled labels.", ge=0),
         _option("timeout", float | None, None, "Seconds allowed for one fit. Unlimited if not given.", gt=0),
     )

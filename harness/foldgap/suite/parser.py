@@ -12,7 +12,7 @@ from foldgap.component.spec import Spec
 from foldgap.registry import Registry, installed
 from foldgap.suite import cells
 from foldgap.suite.components import ComponentParser
-from foldgap.suite.model import Chain, Suite
+from foldgap.suite.model import DEFAULT_SHORTCUT, HONEST, SHUFFLED, Chain, Suite
 from foldgap.suite.parameters import SETTINGS, shown
 from foldgap.suite.sweeps import combinations, swept_label
 from foldgap.suite.toml_file import read_document
@@ -21,7 +21,7 @@ SuiteSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 
 MOST_CELLS = 100_000
 LISTS: dict[str, Kind] = {"datasets": "dataset", "learners": "learner", "validators": "validator", "metrics": "metric"}
-_KEYS = [*(each.name for each in SETTINGS), *LISTS, "preprocessors", "skip", "claims"]
+_KEYS = [*(each.name for each in SETTINGS), *LISTS, "preprocessors", "shortcuts", "skip", "claims"]
 
 
 class InvalidSuite(FoldgapError):
@@ -62,6 +62,7 @@ def _parse(document: Mapping[str, Any], name: str, title: str, parser: Component
     parser.metrics = _metrics(document, parser)
     lists: dict[str, Any] = {key: _listed(parser, key, document) for key in LISTS}
     chains = _chains(parser, document.get("preprocessors", {}))
+    shortcuts = _shortcuts(parser, document.get("shortcuts", []))
     axes: cells.Axes = {
         "dataset": lists["datasets"],
         "preprocessor": chains,
@@ -73,7 +74,7 @@ def _parse(document: Mapping[str, Any], name: str, title: str, parser: Component
     # `skip` and `claims` use labels, so after a component has failed to parse they would only repeat its problem.
     if len(parser.problems) == before:
         skipped = cells.skipped_cells(parser, document.get("skip", []), axes)
-        claims = cells.claims(parser, document.get("claims", []), axes, lists["metrics"], skipped)
+        claims = cells.claims(parser, document.get("claims", []), axes, lists["metrics"], shortcuts, skipped)
         if len(skipped) == size:
             parser.complain("skip", "this leaves no cell to run")
         baseline = _baseline(parser)
@@ -84,6 +85,7 @@ def _parse(document: Mapping[str, Any], name: str, title: str, parser: Component
     return Suite(
         name=name,
         chains=chains,
+        shortcuts=shortcuts,
         baseline=baseline[0],
         claims=claims,
         skipped=skipped,
@@ -119,6 +121,22 @@ def _listed(parser: ComponentParser, key: str, document: Mapping[str, Any]) -> t
     specs = [spec for spec in specs if not (spec.is_from_glob and spec.label in written_out)]
     _require_distinct_labels(parser, [(spec.label, spec.place) for spec in specs])
     return tuple(specs)
+
+
+def _shortcuts(parser: ComponentParser, written: Any) -> tuple[Spec, ...]:
+    """A suite may also name one that is on by default."""
+    if not isinstance(written, list | tuple):
+        parser.complain("shortcuts", f"should be a list; write shortcuts = [{shown(written)}]")
+        return ()
+    own = [spec for at, each in enumerate(written) for spec in parser.specs("shortcut", each, f"shortcuts[{at}]")]
+    defaults = parser.registry.defaults.get("shortcuts", ())
+    given = (spec for each in defaults for spec in parser.specs("shortcut", each, DEFAULT_SHORTCUT))
+    specs = (*(each for each in given if all(each.component is not spec.component for spec in own)), *own)
+    for spec in own:
+        if spec.label == HONEST or spec.label.endswith(SHUFFLED):
+            parser.complain(f"{spec.place}.label", f'"{spec.label}" is kept for an honest or shuffled arm; rename it')
+    _require_distinct_labels(parser, [(spec.label, spec.place) for spec in specs])
+    return specs
 
 
 def _chains(parser: ComponentParser, written: Any) -> tuple[Chain, ...]:

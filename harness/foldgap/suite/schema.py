@@ -27,6 +27,7 @@ def suite_schema(registry: Registry) -> Schema:
         **_properties(SETTINGS),
         **{key: _list_of(_reference(kind)) for key, kind in LISTS.items()},
         "preprocessors": {"type": "object", "additionalProperties": _list_of(_reference("preprocessor"))},
+        "shortcuts": _list_of(_reference("shortcut")),
         "skip": _list_of(_table(dict.fromkeys(_CELL_KEYS, labels))),
         "claims": _list_of({**claim, "required": [each.name for each in CLAIM_PARAMETERS if each.default is REQUIRED]}),
     }

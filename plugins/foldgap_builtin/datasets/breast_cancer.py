@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 import foldgap
-from foldgap import Column, Dataset, Table
+from foldgap import Column, Dataset, Floats, Table
 from foldgap_builtin.datasets.download import Remote
 
 CREDITS = {
@@ -77,7 +78,8 @@ def wpbc(
         note = "Time is a feature here. It is part of the outcome, so every score on this dataset is inflated."
         return replace(dataset, remarks=(note,))
     table = dataset.table.select(range(1, len(dataset.table.columns)))
-    return replace(dataset, table=table, left_out={"Time": "part of the outcome"})
+    spare = {"Time": partial(_first_column, dataset.table)}
+    return replace(dataset, table=table, left_out={"Time": "part of the outcome"}, spare=spare)
 
 
 @foldgap.dataset
@@ -112,3 +114,7 @@ def _dataset(
 ) -> Dataset:
     table = Table.of(X, y, columns=columns, classes=classes, positive=1)
     return Dataset(table, target=target, credit=CREDITS[name], audit=False)
+
+
+def _first_column(table: Table) -> tuple[Column, Floats]:
+    return table.columns[0], table.X[:, 0]

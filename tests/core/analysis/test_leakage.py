@@ -8,7 +8,7 @@ from scipy import stats
 from sklearn import metrics as sk
 
 from foldgap.analysis.gaps import BY_REPEAT, BY_ROW, verdict
-from foldgap.plan.model import POST_SPLIT, POST_SPLIT_SHUFFLED, PRE_SPLIT, PRE_SPLIT_SHUFFLED
+from foldgap.plan.model import POST_SPLIT, POST_SPLIT_SHUFFLED, PRE_SPLIT, Arm
 from foldgap.store.record import Unavailable
 from records import board_of, centroids, kfold, neighbours, normal_table, predict
 from simulations import both_arms, oversample, select_by_variance, smote, undersample
@@ -108,13 +108,19 @@ def test_controls_and_a_changed_winner():
     table = normal_table(200, [0.3] * 10, positives=0.2)
     splits, arms = both_arms(table, oversample, neighbours, 1, seed=0)
     _, noise = both_arms(NOISE, oversample, neighbours, 1, seed=0)
-    controls = {POST_SPLIT_SHUFFLED: noise[POST_SPLIT], PRE_SPLIT_SHUFFLED: noise[PRE_SPLIT]}
+    controls = {POST_SPLIT_SHUFFLED: noise[POST_SPLIT], Arm("pre_split", shuffled=True): noise[PRE_SPLIT]}
     cells = {("step", "near"): arms | controls, "linear": predict(table, splits, centroids)}
     board = board_of(table, splits, cells, metrics=["roc_auc"])
     gap = board.leaks[0].gaps["roc_auc"]
     assert gap.pre_split_shuffled.value > 0.75 > 0.65 > gap.post_split_shuffled.value
-    assert (board.best.cell.learner.label, board.leaky_winner.row.cell.learner.label) == ("linear", "near")
-    assert (board.leaky_winner.row.rank > 1, board.leaky_winner.value) == (True, gap.pre_split.value)
+    assert (board.best.cell.learner.label, board.leaky_winners["pre_split"].row.cell.learner.label) == (
+        "linear",
+        "near",
+    )
+    assert (board.leaky_winners["pre_split"].row.rank > 1, board.leaky_winners["pre_split"].value) == (
+        True,
+        gap.pre_split.value,
+    )
 
 
 @pytest.mark.parametrize("arm", [PRE_SPLIT, POST_SPLIT])

@@ -5,7 +5,6 @@ from hypothesis import given, strategies as st
 
 from foldgap.execute.messages import Failed, Fit, FoldCount, Partition, Undone
 from foldgap.execute.scheduler import Queue, Wanted, drive
-from foldgap.plan.model import POST_SPLIT
 from foldgap.store.fits import FitFailure, StoredFit
 
 
@@ -42,7 +41,7 @@ class Erratic:
 
 
 def partition(repeat):
-    return Partition(0, 0, POST_SPLIT, repeat, None)
+    return Partition(0, 0, False, repeat)
 
 
 @given(st.integers(1, 5), st.integers(1, 6), st.integers(1, 4), st.booleans(), st.integers(0, 99))

@@ -91,7 +91,7 @@ def test_what_is_hashed_covers_all_that_each_built_in_imports_and_runs():
         import foldgap, foldgap_builtin
         from foldgap.execute.fitter import Fitter
         from foldgap.execute.messages import Fit, Item, Job, Partition
-        from foldgap.plan.model import POST_SPLIT, PRE_SPLIT_SHUFFLED
+        from foldgap.execute.layout import Layout
         from foldgap.registry import installed
         from foldgap.registry.fingerprint import FITTER, NO_BEARING_ON_FITS, Fingerprints, home_modules
         from foldgap.registry.sources import PackageSource
@@ -116,13 +116,14 @@ def test_what_is_hashed_covers_all_that_each_built_in_imports_and_runs():
             if kind == "metric" or use["use"] == "tuned":
                 kind, use = "learner", {{"use": "tuned", "learner": "lda", "metric": use if kind == "metric" else "f1"}}
             given = {{"validator": "kfold", "preprocessor": "impute", "learner": "majority", kind: use}}
-            validator, step, learner = specs = [parse_component(*each) for each in given.items()]
-            job = Job(0, (validator,), ((0, learner),), ((step,),))
+            validator, step, learner, *taken = specs = [parse_component(*each) for each in given.items()]
+            leaky = Layout(validator, tuple(taken), (step,), tuple(taken))
+            job = Job(0, (Layout(validator), leaky), (((step,), learner),))
             fitter = Fitter(job, Fingerprints(installed()), {{0: table}}, lambda is_fitting: None)
-            partitions = [Partition(0, 0, POST_SPLIT, 0, None), Partition(0, 0, PRE_SPLIT_SHUFFLED, 0, 0)]
+            partitions = [Partition(0, 0, False, 0), Partition(0, 1, True, 0)]
             seen = set()
             sys.settrace(note_call)
-            reports = [fitter.do(Item(each, 0, 0)) for each in partitions[: 1 + (kind == "preprocessor")]]
+            reports = [fitter.do(Item(each, 0, 0)) for each in partitions[: 1 + (kind in ("preprocessor", "shortcut"))]]
             sys.settrace(None)
             assert all(isinstance(each, Fit) for each in reports) and FITTER in seen, (use, reports)
             homes = [home for spec in specs for each in spec.walk() for home in home_modules(each)]

@@ -118,7 +118,7 @@ def test_several_classes_get_a_column_each_in_the_file_and_the_frame(crowded):
 def test_the_manifest_identifies_the_run_without_holding_its_data(awkward, crowded):
     manifest = json.loads(written(awkward)["manifest.json"])
     dataset = manifest["datasets"]["../a|b"]
-    assert (dataset["sha256"], dataset["rows_read"]) == (awkward.plan.datasets[0].digest, 90)
+    assert (dataset["sha256"], dataset["rows_read"]) == (awkward.plan.datasets[0].data.table.digest, 90)
     assert manifest["suite"]["datasets"][0]["path"] == "clinic.csv"
     assert manifest["versions"]["numpy"] == np.__version__
     assert json.loads(written(crowded)["manifest.json"])["suite"]["datasets"][0]["path"] == "a DataFrame"

@@ -1,9 +1,11 @@
 """What the figures of scores have in common."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.figure import Figure as Canvas
 from matplotlib.ticker import MaxNLocator
 
 from foldgap.analysis.model import Board
@@ -33,3 +35,18 @@ def mark_baseline(axes: Axes, board: Board, scale: Scale, *, upright: bool) -> N
         axes.plot([], [], linestyle="", label=f"majority class: {scale.text(majority)}, off the scale")
     else:
         (axes.axvline if upright else axes.axhline)(majority, label="majority class", **_BASELINE)
+
+
+def lines(canvas: Canvas, names: Sequence[str], scale: Scale) -> Axes:
+    """Axes with a line for each name, from the top, and the scores across."""
+    axes = canvas.add_subplot()
+    axes.set_yticks(range(len(names)), [label(name, 58) for name in names])
+    axes.set_ylim(len(names) - 0.4, -0.6)
+    axes.tick_params(left=False)
+    axes.spines["left"].set_visible(False)
+    score_axis(axes.xaxis, scale)
+    return axes
+
+
+def height_of(count: int) -> float:
+    return 1.15 + 0.22 * count

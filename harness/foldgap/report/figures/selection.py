@@ -8,6 +8,7 @@ from foldgap.analysis.model import Analysis, Board
 from foldgap.report.document import Figure
 from foldgap.report.figures.intervals import leakage_figure, scores_figure
 from foldgap.report.figures.mean_ranks import ranks_figure
+from foldgap.report.figures.steps import steps_figure
 from foldgap.report.figures.sweeps import sweep_figure
 from foldgap.report.sections.claims import headline_board
 
@@ -17,6 +18,7 @@ _KINDS: dict[str, Callable[[Analysis, Board, str], Figure | None]] = {
     "scores": scores_figure,
     "sweep": sweep_figure,
     "leakage": leakage_figure,
+    "steps": steps_figure,
 }
 
 

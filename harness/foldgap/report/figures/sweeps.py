@@ -14,7 +14,7 @@ from matplotlib.figure import Figure as Canvas
 from foldgap.analysis.model import Analysis, Board
 from foldgap.analysis.rows import Row, Score
 from foldgap.figures import draw, label, legend_above
-from foldgap.plan.model import Cell
+from foldgap.plan.model import PRE_SPLIT, Cell
 from foldgap.report.document import Figure
 from foldgap.report.figures.marks import HONEST, LEAKY, mark_baseline, score_axis
 from foldgap.report.phrases import Scale, board_name, listed, paired_name, ranking_scale
@@ -38,7 +38,7 @@ def sweep_figure(analysis: Analysis, board: Board, name: str) -> Figure | None:
     scale, every = ranking_scale(board), _series(analysis, board)
     if not (shown := every[:_MOST_PANELS]):
         return None
-    leaky = {leak.cell: leak.gaps[scale.label].pre_split for leak in board.leaks}
+    leaky = {leak.cell: leak.gaps[scale.label].pre_split for leak in board.leaks if leak.arm == PRE_SPLIT}
     columns = 2 if len(shown) == 4 else min(3, len(shown))
     lines = math.ceil(len(shown) / columns)
 

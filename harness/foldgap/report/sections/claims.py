@@ -6,21 +6,24 @@ from collections.abc import Sequence
 from foldgap.analysis.model import Analysis, Board, ClaimFlag, Replay
 from foldgap.analysis.rows import Score
 from foldgap.component.spec import Spec
-from foldgap.plan.model import Cell
+from foldgap.plan.model import PRE_SPLIT, Cell
 from foldgap.report.document import Block, Bullets, Folded, Paragraph, Point, Section, Strong, Text, TextTable, top_rows
 from foldgap.report.phrases import (
     Scale,
     count,
+    doing,
+    has_shortcuts,
     listed,
     paired_name,
     place_name,
     portable,
     sentence,
     share,
+    shortcut_of,
     shortened,
     shows_first_repeat,
 )
-from foldgap.report.sections.leakage import causes
+from foldgap.report.sections.causes import causes
 
 _MOST_HEADLINES = 3
 _SHOWN = 20
@@ -70,16 +73,18 @@ def _finding(analysis: Analysis, replay: Replay) -> Text | Point:
     replayed, honest = (_measured(scale, score, cell) for score in (replay.replayed, replay.honest))
     majority = f", no better than the majority class ({scale.text(replay.majority.value)})"
     no_better = majority * ("no_better_than_majority" in flags)
-    if replay.arm.before_split:
+    if replay.arm == PRE_SPLIT:
         details = [
             f"Preprocessing all rows and then splitting gives {replayed}.",
             f"Splitting first gives {honest}{no_better}.",
         ]
+    elif replay.arm.shortcut:
+        shortcut = doing(shortcut_of(analysis, replay.arm))
+        details = [f"{shortcut} gives {replayed}.", f"The honest protocol gives {honest}{no_better}."]
     else:
         details = [f"Its protocol gives {replayed}{no_better}."]
-    leak = next((leak for board in analysis.boards for leak in board.leaks if leak.cell is cell), None)
-    if "inflated" in flags and leak and replay.gap:
-        details += causes(leak, replay.gap, scale)
+    if "inflated" in flags and replay.leak:
+        details += causes(replay.leak, shortcut_of(analysis, replay.arm), scale)
     elif "lucky_split" in flags and replay.reached is not None:
         details.append(f"The claim is reached in {share(replay.reached)} of the repeats.")
     lead = Strong(f"{subject} {_outcome(replay, metric)}", "good" if flags == ("reproduced",) else "bad")
@@ -142,6 +147,7 @@ def _table(analysis: Analysis, replays: Sequence[Replay]) -> tuple[list[str], Te
         ("No.", [count(number) for number in range(1, len(replays) + 1)]),
         *((name, texts) for name, texts in names.items() if name not in common),
         ("Model", [paired_name(claim.preprocessor, claim.learner) for claim in claims]),
+        *[("Protocol", [each.arm.label for each in replays])] * has_shortcuts(analysis.boards),
         ("Verdict", [_verdict(each) for each in replays]),
         ("Claimed", [scale.number(each.claim.value) for scale, each in scaled]),
         ("Replayed", [scale.beside(each.replayed.value, scale.range(each.replayed)) for scale, each in scaled]),

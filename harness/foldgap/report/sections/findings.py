@@ -6,7 +6,7 @@ from foldgap.report.sections.audit import data_findings
 from foldgap.report.sections.best import board_findings, overall_finding
 from foldgap.report.sections.claims import claim_findings, headlines
 from foldgap.report.sections.leaderboard import overview, overview_legend
-from foldgap.report.sections.leakage import leakage_finding
+from foldgap.report.sections.leakage import leakage_findings
 from foldgap.report.sections.mean_ranks import ranks_finding
 from foldgap.report.sections.trouble import trouble_findings
 
@@ -29,12 +29,12 @@ def finding_sentences(analysis: Analysis) -> list[Text | Point]:
         best: list[Text | Point] = [overall_finding(analysis)]
     else:
         best = [each for board in analysis.boards for each in board_findings(analysis, board)]
-    explained = any("inflated" in each.flags for each in headlines(analysis))
+    explained = {each.arm for each in headlines(analysis) if "inflated" in each.flags}
     found = [
         *claim_findings(analysis),
         *best,
         *(ranks_finding(analysis, each) for each in analysis.ranks[:_MOST_BOARDS_IN_WORDS]),
-        leakage_finding(analysis, explain=not explained) if analysis.boards else None,
+        *(leakage_findings(analysis, explained) if analysis.boards else ()),
         *(part.finding for part in analysis.parts),
         *data_findings(analysis),
         *trouble_findings(analysis),

@@ -10,6 +10,7 @@ from foldgap.report.phrases import (
     Scale,
     board_name,
     cell_columns,
+    has_shortcuts,
     listed,
     model_name,
     portable,
@@ -87,14 +88,16 @@ def overview_legend(analysis: Analysis) -> str:
     guessed = any(row.guess is not None for board in analysis.boards for row in board.contenders[:1])
     text += f" The baseline is the majority class{_OR_GUESSING * guessed}."
     if any(board.leaks for board in analysis.boards):
-        text += ' "Inflated" counts those that preprocessing before the split would flatter.'
+        cause = "a shortcut" if has_shortcuts(analysis.boards) else "preprocessing before the split"
+        text += f' "Inflated" counts those that {cause} would flatter.'
     return text
 
 
 def _overview_row(analysis: Analysis, board: Board) -> list[Text]:
     scale, name = ranking_scale(board), board_name(analysis, board)
-    inflated = sum(leak.gaps[scale.label].verdict == "inflated" for leak in board.leaks)
-    checked = Number(f"{inflated} of {len(board.leaks)}", inflated) if board.leaks else NOT_AVAILABLE
+    inflated = len({leak.cell for leak in board.leaks if leak.gaps[scale.label].verdict == "inflated"})
+    cells = len({leak.cell for leak in board.leaks})
+    checked = Number(f"{inflated} of {cells}", inflated) if cells else NOT_AVAILABLE
     if not (ranked := board.contenders):
         majority = _to_beat(board, board.baseline)
         return [name, "none ranked", NOT_AVAILABLE, NOT_AVAILABLE, majority, "", NOT_AVAILABLE, "none", checked]

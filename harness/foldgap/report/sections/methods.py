@@ -109,4 +109,6 @@ def _components(analysis: Analysis) -> TextTable:
         rows += [row(f"preprocessor, step {at}", chain.label, step) for at, step in enumerate(chain.steps, 1)]
     rows += [row("learner", spec.label, spec) for spec in suite.learners]
     rows += [row("metric", spec.label, spec) for spec in suite.metrics]
+    taken = {leak.arm.shortcut for board in analysis.boards for leak in board.leaks}
+    rows += [row("shortcut", spec.label, spec) for spec in suite.shortcuts if spec.label in taken]
     return TextTable(["Kind", "Label", "Settings", "What it is"], rows)

@@ -8,7 +8,9 @@ from foldgap.analysis.model import Analysis, Board
 from foldgap.analysis.rows import ALPHA, Comparison
 from foldgap.analysis.spread import FEWEST_RARER_PATIENTS, Estimator, Method
 from foldgap.component.spec import Spec
-from foldgap.report.phrases import Scale, counted, listed, number_range, ranking_labels
+from foldgap.plan.model import PRE_SPLIT
+from foldgap.report.phrases import Scale, counted, listed, number_range, ranking_labels, sentence
+from foldgap.report.settings import described
 
 _CORRECTED = "times 1/J + test rows / training rows"
 _ESTIMATORS: dict[Estimator, str] = {
@@ -177,9 +179,19 @@ def _verdicts(analysis: Analysis) -> Iterator[str]:
 def _leakage(analysis: Analysis) -> Iterator[str]:
     if not (gaps := [gap for board in analysis.boards for leak in board.leaks for gap in leak.gaps.values()]):
         return
-    yield "To measure leakage, each chain that changes rows or uses the labels was also applied before the split."
+    leaks = [leak for board in analysis.boards for leak in board.leaks]
+    taken = {leak.arm.shortcut for leak in leaks}
+    for spec in (each for each in analysis.plan.suite.shortcuts if each.label in taken):
+        if spec.label == PRE_SPLIT.label and not any(
+            step.options.get("before_split") for step in analysis.plan.suite.steps
+        ):
+            yield "To measure leakage, each chain that changes rows or uses labels was also applied before the split."
+        else:
+            yield sentence(f"A leaky arm took the shortcut {described(spec)}: {spec.component.summary or spec.label}")
+    if any(len(leak.parts) > 1 for leak in leaks):
+        yield "A gap with several steps was split by taking them one at a time, in order."
     by_method: dict[str, list[Spec]] = {}
-    for leak in (leak for board in analysis.boards for leak in board.leaks):
+    for leak in leaks:
         for method in filter(None, (gap.method for gap in leak.gaps.values())):
             by_method.setdefault(method, []).append(leak.cell.validator)
     if by_method:

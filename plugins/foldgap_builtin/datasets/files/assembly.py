@@ -1,8 +1,11 @@
 """From a file's cells to a dataset: choose the rows, then type the columns."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
-from foldgap import Dataset, Floats, Ints, Problem, Table
+from foldgap import Column, Dataset, Floats, Ints, Problem, Table
 from foldgap_builtin.datasets.files import survival
 from foldgap_builtin.datasets.files.categories import categories, identities
 from foldgap_builtin.datasets.files.cell_text import NO_LABEL, is_number, quoted
@@ -67,12 +70,14 @@ def assemble(grid: Grid, roles: Roles, problems: Problems) -> Dataset:
         name for name, why in left_out.items() if name in (*roles.drop, roles.id, *grid.unnamed) or why == "free text"
     ]
     aside = {name: _comparable(grid.columns[name]) for name in unused}
+    rest = replace(grid, columns={name: grid.columns[name] for name in left_out if left_out[name] != "empty"})
     return Dataset(
         table,
         target=roles.target or "",
         file_rows=grid.places if grid.dropped else None,
         dropped=grid.dropped,
         left_out={name: left_out[name] for name in grid.columns if name in left_out},
+        spare={name: partial(_as_feature, name, rest, signs, roles) for name in rest.columns},
         id_column=roles.id,
         kept=tuple(roles.keep),
         accepted=tuple(roles.accept),
@@ -83,6 +88,15 @@ def assemble(grid: Grid, roles: Roles, problems: Problems) -> Dataset:
         spellings=remarks.spellings,
         time_is_date=roles.time is not None and holds_dates(grid.columns[roles.time]),
     )
+
+
+def _as_feature(name: str, grid: Grid, signs: list[str], roles: Roles) -> tuple[Column, Floats]:
+    """A column that was left out is typed only if a shortcut asks, as it may well be unreadable."""
+    roles, remarks = replace(roles, keep=[name]), Remarks()
+    found = Typing(with_gaps(grid, signs, [name], roles, remarks), roles, remarks).feature(name)
+    if isinstance(found, str):
+        raise Problem(f"column {quoted(name)} cannot be a feature: {found}")
+    return found[0], found[1].astype(float)
 
 
 def _matrix(features: list[Feature]) -> Floats:

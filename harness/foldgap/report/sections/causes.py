@@ -1,0 +1,79 @@
+"""Why a leaky score is too high, from the evidence."""
+
+from foldgap.analysis.model import Gap, Leak, Part
+from foldgap.component.spec import Spec
+from foldgap.report.phrases import Scale, listed, part_name, share
+
+
+def causes(leak: Leak, shortcut: Spec, scale: Scale) -> list[str]:
+    gap = leak.gaps[scale.label]
+    sizes = {part: part.gaps[scale.label].value for part in leak.parts}
+    largest = max(leak.parts, key=lambda part: sizes[part] or 0, default=None)
+    sentences = []
+    if len(taken := leak.procedure.taken) < sum(
+        not any(each.nested()) for each in shortcut.walk() if each.component.kind == "shortcut"
+    ):
+        sentences.append(f"Of its shortcuts, that model has only {listed(each.label for each in taken)}.")
+    if len(sizes) > 1 and None not in sizes.values():
+        shares = (
+            f"{part_name(part)} {'adds' if (size or 0) >= 0 else 'takes off'} {scale.amount(abs(size or 0))}"
+            for part, size in sizes.items()
+        )
+        sentences.append(f"In turn, {listed(shares, 8)}.")
+    if largest and (reason := _reason(leak, largest)):
+        sentences.append(f"Why{f' {largest.name} adds most' * bool(sentences)}: {reason}")
+    if gap.class_ratio is not None and gap.value and gap.class_ratio > max(gap.negligible, gap.value / 10):
+        sentences.append(f"The changed class ratio alone is worth {scale.amount(gap.class_ratio)}.")
+    leaky, honest = controls(gap)
+    if leaky is not None and honest is not None and abs(leaky - honest) > gap.negligible:
+        once = " One shuffle is a rough guide." * (
+            len(gap.pre_split_shuffled.repeats if gap.pre_split_shuffled else ()) == 1
+        )
+        sentences.append(
+            f"On shuffled labels, where there is nothing to learn, the leaky protocol scores {scale.text(leaky)} "
+            f"and the honest one {scale.text(honest)}.{once}"
+        )
+    return sentences
+
+
+def controls(gap: Gap) -> list[float | None]:
+    return [each.value if each else None for each in (gap.pre_split_shuffled, gap.post_split_shuffled)]
+
+
+def _reason(leak: Leak, part: Part) -> str:
+    procedure, keys = leak.procedure, {step.key for step in part.steps}
+    if keys and procedure.row_changers.isdisjoint(keys):
+        seen = "test rows" if procedure.label_users.isdisjoint(keys) else "test rows' labels"
+        return f"{part.name} has seen the {seen}, which needs no test row in training."
+    if not keys and len(leak.parts) > 1:
+        return ""  # The evidence is of the whole arm, and may belong to another part.
+    if leak.chosen:
+        return f"the test rows picked {leak.chosen} among {len(procedure.learners):,} candidates, and then scored it."
+    if contact := _contact(leak):
+        return contact
+    if 0 < sum(leak.counts_after) < sum(leak.counts_before) and (keys or procedure.on_rows):
+        kept = f"{sum(leak.counts_after):,.0f} of {sum(leak.counts_before):,.0f}"
+        return f"no test row is in training, but only the {kept} rows that {part.name} kept are tested."
+    return f"no test row is in training, but {part.name} has seen the test rows." * bool(keys)
+
+
+def _contact(leak: Leak) -> str:
+    if (found := leak.contamination) is None:
+        return ""
+    if leak.procedure.on_splits and found.copy == 1:
+        return "every test row is a training row."
+    ways = [
+        f"{share(value)} {what}"
+        for value, what in [
+            (found.copy, "have a copy in training"),
+            (found.synthetic, "are synthetic"),
+            (found.child, "have a synthetic row made from them in training"),
+            (found.patient, "have another row of their patient in training"),
+            (found.unknown, "cannot be traced"),
+        ]
+        if value
+    ]
+    if found.copy and not found.synthetic:
+        rows = f"those {found.test_rows:,.0f} rows are copies of about {found.distinct_rows:,.0f}"
+        return f"the leaky protocol tests on rows that it trained on. Of its test rows, {listed(ways)}; {rows}."
+    return f"of the leaky protocol's test rows, {listed(ways)}." * bool(ways)
