@@ -55,7 +55,7 @@ def test_near_copies_of_patients_score_at_chance_with_id_under_every_validator()
     suite = noise_suite(datasets=[{**dataset, "id": "patient"}], learners=[nearest], validators=validators)
     scores = foldgap.run(suite).scores.query("learner == 'knn'")
     assert scores["value"].tolist() == pytest.approx([0.5] * 8, abs=0.1)
-    careless = {**dataset, "drop": ["patient"], "accept": ["repeated_ids"]}
+    careless = {**dataset, "drop": ["patient"], "accept": ["repeated_ids", "dropped_ids"]}
     leaky = foldgap.run({**suite, "datasets": [careless], "validators": ["kfold"]}).scores.query("learner == 'knn'")
     assert leaky["value"].item() > 0.95
 

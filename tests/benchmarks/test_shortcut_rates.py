@@ -10,8 +10,18 @@ from shortcut_simulations import HARMLESS, LEAKS, on_noise, simulate
 SEEDS = range(20_000, 20_500)
 
 
+_FOUND = {}
+
+
+def simulated(scenario):
+    """A leak that is planted in noise serves two tests."""
+    if (key := repr(scenario)) not in _FOUND:
+        _FOUND[key] = simulate(scenario, SEEDS)
+    return _FOUND[key]
+
+
 def called_inflated(name, scenario):
-    found = simulate(scenario, SEEDS)
+    found = simulated(scenario)
     share = (found.verdict == "inflated").mean()
     print(f"\n{name}: inflated {share:.1%}; gap {found.gap.mean():.3f} ± {found.gap.std():.3f}", end="")
     return share, found.gap.mean()
@@ -31,6 +41,6 @@ def test_a_harmless_case_seldom_is(name):
 
 @pytest.mark.parametrize("name", LEAKS)
 def test_the_honest_arm_stays_at_chance_on_noise(name):
-    honest = simulate(on_noise(LEAKS[name]), SEEDS).post_split.mean()
+    honest = simulated(on_noise(LEAKS[name])).post_split.mean()
     print(f"\n{name}, noise: honest AUC {honest:.3f}", end="")
     assert honest == pytest.approx(0.5, abs=0.01)

@@ -35,7 +35,7 @@ def ignore_copies() -> Shortcut:
     def as_before_the_audit(data: Dataset) -> Table:
         # After ignore_id, there is nothing left to part.
         if data.ids is None or len(np.unique(data.ids)) <= len(np.unique(data.table.groups)):
-            raise NotApplicable("the audit found no copies")
+            raise NotApplicable("the audit keeps no copies together")
         return replace(data.table, groups=data.ids)
 
     return Shortcut(table=as_before_the_audit)

@@ -81,7 +81,7 @@ def test_check_counts_the_fits_that_a_run_makes():
 def test_a_plugins_shortcut_gets_a_gap_a_verdict_a_control_and_a_claim():
     plugin = write("hard.py", EASY_ROWS)
     assert len(plugin.read_text().strip().splitlines()) < 15
-    claim = {"source": "A paper", "arm": "cleaned", "value": 0.97, "tolerance": 0.05}
+    claim = {"source": "A paper", "arm": "cleaned", "value": 0.9, "tolerance": 0.05}
     suite = noise_suite(noise_frame(), shortcuts=[{"use": "drop_hard", "label": "cleaned"}], claims=[claim])
     results = foldgap.run(suite, plugins=[plugin], out="out")
     (leak,) = results.leakage.itertuples()

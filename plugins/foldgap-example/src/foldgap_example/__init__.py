@@ -64,6 +64,19 @@ def example_npv() -> Any:
     return npv
 
 
+# A suite that lists it under `shortcuts` gets its gap and verdict.
+@foldgap.shortcut(doing="Choosing a column by all the labels")
+def example_peek() -> foldgap.Shortcut:
+    """Keeps only the column that is most correlated with the labels of all rows, the test rows' too."""
+
+    def best_column(table: foldgap.Table, random: np.random.Generator) -> foldgap.Table:
+        X = foldgap.Imputer().fit_table(table).X
+        ties = np.abs((table.y - table.y.mean()) @ X) / np.maximum(X.std(axis=0), 1e-12)
+        return table.select([int(ties.argmax())])
+
+    return foldgap.Shortcut(rows=best_column)
+
+
 def foldgap_components() -> list[foldgap.Component]:
     return foldgap.components_in(__name__)
 
