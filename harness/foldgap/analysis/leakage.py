@@ -12,7 +12,6 @@ from foldgap.analysis.bench import Bench
 from foldgap.analysis.gaps import Side, measure_gap
 from foldgap.analysis.model import Contamination, Gap, Leak, LeakyWinner, Part
 from foldgap.analysis.rows import Row
-from foldgap.analysis.sample import Sample
 from foldgap.analysis.standings import merit
 from foldgap.execute.contact import Contact
 from foldgap.plan.model import POST_SPLIT, POST_SPLIT_SHUFFLED, PRE_SPLIT, Arm, Cell
@@ -36,7 +35,7 @@ def _check(cell: Cell, arm: Arm, arms: Mapping[Arm, Result], bench: Bench) -> Le
     pre, post = arms[arm].outcome, arms[POST_SPLIT].outcome
     if isinstance(pre, Unavailable):
         return leak
-    leak = replace(leak, contamination=_contamination(bench.sample(pre)))
+    leak = replace(leak, contamination=_contamination(pre, bench))
     if isinstance(post, Unavailable):
         return leak
     # A fit may not use every row exactly once, as under the bootstrap, so the counts are scaled by the honest arm's.
@@ -50,9 +49,11 @@ def _parts(leak: Leak, arms: Mapping[Arm, Result], bench: Bench) -> Iterator[Par
     path = [POST_SPLIT, *(replace(leak.arm, parts=count) for count in range(1, len(names))), leak.arm]
     for place, (earlier, later) in enumerate(pairwise(path)):
         gaps = leak.gaps if len(names) == 1 else MappingProxyType(_gaps(cell, later, earlier, arms, bench))
-        start, procedure = cell.procedures[earlier].before_split, cell.procedures[later]
-        nth = names[: place + 1].count(names[place])
-        yield Part(names[place] + f" ({nth})" * (nth > 1), procedure.steps_before_split[start:], gaps)
+        nth, made = names[: place + 1].count(names[place]), arms[later].outcome
+        found = leak.contamination if later == leak.arm else _contamination(made, bench)
+        yield Part(
+            names[place] + f" ({nth})" * (nth > 1), cell.procedures[earlier], cell.procedures[later], gaps, found
+        )
 
 
 def leaky_winner(rows: Sequence[Row], leaks: Sequence[Leak], bench: Bench) -> LeakyWinner | None:
@@ -83,7 +84,10 @@ def _rows_of_a_fit(predictions: Predictions) -> np.ndarray:
     return (predictions.train_counts.sum(axis=0) + tested) / len(predictions.size)
 
 
-def _contamination(sample: Sample) -> Contamination:
+def _contamination(made: Predictions | Unavailable, bench: Bench) -> Contamination | None:
+    if isinstance(made, Unavailable):
+        return None
+    sample = bench.sample(made)
     counts = np.bincount(sample.predictions.contact)
     flags = np.arange(len(counts))
 

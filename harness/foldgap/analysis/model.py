@@ -110,9 +110,16 @@ class Part:
     """One stage on the way from the honest score to the leaky one. A leak's parts sum to its gap."""
 
     name: str
-    steps: tuple[Spec, ...]
-    """Those that it moves before the split."""
+    earlier: Procedure
+    later: Procedure
     gaps: Mapping[str, Gap]
+    contamination: Contamination | None
+    """Of the procedure so far."""
+
+    @property
+    def steps(self) -> tuple[Spec, ...]:
+        """Those that it moves before the split."""
+        return self.later.steps_before_split[self.earlier.before_split :]
 
 
 @dataclass(frozen=True, eq=False)

@@ -156,3 +156,20 @@ def test_imputation_by_class_equals_pandas(seed, strategy):
     expected = frame.fillna(frame.groupby(y).transform(strategy)).fillna(frame.agg(strategy))
     found = impute(strategy=strategy, by_class=True).fit_table(foldgap.Table.of(X, y))
     np.testing.assert_allclose(found.X, expected)
+
+
+@pytest.mark.parametrize(
+    ("members", "reason"),
+    [
+        (
+            ["pre_split", "tune_on_test"],
+            "Why oversample adds most: the leaky protocol tests on rows that it trained on",
+        ),
+        (["tune_on_test", "test_on_training"], "Why test_on_training adds most: every test row is a training row"),
+    ],
+)
+def test_the_reason_given_is_that_of_the_largest_part(members, reason):
+    tuned = {"use": "tuned", "learner": {"use": "knn", "sweep": {"n_neighbors": [1, 3]}}}
+    shortcuts = [{"use": "together", "shortcuts": members}]
+    markdown = run(noise_frame(), learners=[tuned], preprocessors={"o": ["oversample"]}, shortcuts=shortcuts).markdown
+    assert reason.replace("_", "") in markdown.replace("\\", "").replace("_", "") and "picked" not in markdown

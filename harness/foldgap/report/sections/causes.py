@@ -1,8 +1,10 @@
 """Why a leaky score is too high, from the evidence."""
 
-from foldgap.analysis.model import Gap, Leak, Part
+from foldgap.analysis.model import Contamination, Gap, Leak, Part
 from foldgap.component.spec import Spec
 from foldgap.report.phrases import Scale, listed, part_name, share
+
+_SAME_PATIENT = "have another row of their patient in training"
 
 
 def causes(leak: Leak, shortcut: Spec, scale: Scale) -> list[str]:
@@ -41,34 +43,39 @@ def controls(gap: Gap) -> list[float | None]:
 
 
 def _reason(leak: Leak, part: Part) -> str:
-    procedure, keys = leak.procedure, {step.key for step in part.steps}
-    if keys and procedure.row_changers.isdisjoint(keys):
-        seen = "test rows" if procedure.label_users.isdisjoint(keys) else "test rows' labels"
-        return f"{part.name} has seen the {seen}, which needs no test row in training."
-    if not keys and len(leak.parts) > 1:
-        return ""  # The evidence is of the whole arm, and may belong to another part.
-    if leak.chosen:
-        return f"the test rows picked {leak.chosen} among {len(procedure.learners):,} candidates, and then scored it."
-    if contact := _contact(leak):
+    """From what this part changes. Empty where the evidence may belong to another."""
+    earlier, later, found = part.earlier, part.later, part.contamination
+    keys, is_all = {step.key for step in part.steps}, len(leak.parts) == 1
+    if keys and later.row_changers.isdisjoint(keys):
+        seen = "test rows" if later.label_users.isdisjoint(keys) else "test rows' labels"
+        return f"{part.name} has seen the {seen}, which leaks without any test row in training."
+    if later.learners != earlier.learners and leak.chosen:
+        picked = f"{leak.chosen} among" if part is leak.parts[-1] else "one of"
+        return f"the test rows picked {picked} {len(later.learners):,} candidates, and then scored it."
+    if found is None or earlier.on_splits:
+        return ""
+    if later.on_splits and found.copy == 1:
+        return "every test row is a training row."
+    if later.data.table.groups is not earlier.data.table.groups and found.patient:
+        return f"of the leaky protocol's test rows, {share(found.patient)} {_SAME_PATIENT}."
+    if not (keys or later.on_splits or later.on_rows != earlier.on_rows):
+        return ""
+    if contact := _contact(found, with_patients=later.data.table.groups is leak.cell.dataset.data.table.groups):
         return contact
-    if 0 < sum(leak.counts_after) < sum(leak.counts_before) and (keys or procedure.on_rows):
+    if is_all and 0 < sum(leak.counts_after) < sum(leak.counts_before):
         kept = f"{sum(leak.counts_after):,.0f} of {sum(leak.counts_before):,.0f}"
         return f"no test row is in training, but only the {kept} rows that {part.name} kept are tested."
-    return f"no test row is in training, but {part.name} has seen the test rows." * bool(keys)
+    return f"{part.name} has chosen among the test rows too." * bool(keys)
 
 
-def _contact(leak: Leak) -> str:
-    if (found := leak.contamination) is None:
-        return ""
-    if leak.procedure.on_splits and found.copy == 1:
-        return "every test row is a training row."
+def _contact(found: Contamination, *, with_patients: bool) -> str:
     ways = [
         f"{share(value)} {what}"
         for value, what in [
             (found.copy, "have a copy in training"),
             (found.synthetic, "are synthetic"),
             (found.child, "have a synthetic row made from them in training"),
-            (found.patient, "have another row of their patient in training"),
+            (found.patient * with_patients, _SAME_PATIENT),
             (found.unknown, "cannot be traced"),
         ]
         if value

@@ -101,7 +101,8 @@ class _Tables:
         return [*top_rows(TextTable.of_columns(columns), _SHOWN, most=MOST_ROWS), Paragraph(legend, aside=True)]
 
     def parts(self) -> list[Block]:
-        found = [(leak, part) for leak in self._board.leaks if len(leak.parts) > 1 for part in leak.parts]
+        leaks = [leak for leak in self._board.leaks if len(leak.parts) > 1]
+        found = [(leak, part) for leak in leaks[:_SHOWN] for part in leak.parts]
         gaps = [part.gaps[self._scale.label] for _, part in found]
         columns: _Columns = [
             *self._names([leak for leak, _ in found]),
@@ -113,6 +114,8 @@ class _Tables:
             "Each row adds one step to those above it. A step that cannot leak moves with the next that can, or else "
             "with the last. The parts sum to the gap, and depend on this order."
         )
+        if len(leaks) > _SHOWN:
+            legend += f" These are the {_SHOWN} largest of {len(leaks):,} gaps; steps.csv has all pre-split ones."
         return [folded_table("The gap, step by step", TextTable.of_columns(columns), legend)] if found else []
 
     def contact(self) -> list[Block]:
