@@ -75,6 +75,7 @@ def predict(table, splits, model, *, probabilities=True):
                     "repeat": [repeat],
                     "fold": [fold],
                     "size": [len(test)],
+                    "split_counts": [tables[repeat].class_counts],
                     "train_counts": [train.class_counts],
                     "fitted_counts": [train.class_counts],
                     "seconds": [0.5],
@@ -107,6 +108,7 @@ def record_of(*grids, metrics=("accuracy",), claims=(), needs=None, seed=None, a
     """A chain's label is its steps joined by "+". Those that begin with "sample" change rows."""
     validator = stand_in(foldgap.validator, "splitter", {"seed": seed}, needs=needs)
     baseline = stand_in(foldgap.learner, "majority")
+    pre_split = stand_in(foldgap.shortcut, "pre_split")
     datasets, cells, outcomes = [], [], {}
     for grid in grids:
         dataset = Loaded(stand_in(foldgap.dataset, grid.label), Dataset(grid.table))
@@ -118,7 +120,7 @@ def record_of(*grids, metrics=("accuracy",), claims=(), needs=None, seed=None, a
             repeats = dict.fromkeys(arms, len(grid.splits))
             learner = stand_in(foldgap.learner, learner)
             honest = foldgap.Procedure(dataset.data, validator, steps, (learner,))
-            leaky = replace(honest, before_split=len(steps)).as_part(chain)
+            leaky = replace(honest, before_split=len(steps), taken=(pre_split,)).as_part(chain)
             procedures = {arm: leaky if arm.shortcut else honest for arm in arms}
             cell = Cell(dataset, Chain(chain, steps), learner, validator, repeats, procedures, name == "majority")
             cells.append(cell)
@@ -133,7 +135,7 @@ def record_of(*grids, metrics=("accuracy",), claims=(), needs=None, seed=None, a
         learners=(),
         validators=(validator,),
         metrics=tuple(map(metric_spec, metrics)),
-        shortcuts=(stand_in(foldgap.shortcut, "pre_split"),),
+        shortcuts=(pre_split,),
         baseline=baseline,
         claims=tuple(claims),
         skipped=frozenset(),

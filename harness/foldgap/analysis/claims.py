@@ -9,6 +9,7 @@ import numpy as np
 from foldgap.analysis.arms import Result
 from foldgap.analysis.model import Board, ClaimFlag, Replay
 from foldgap.analysis.rows import Score
+from foldgap.component.toml import toml_value
 from foldgap.plan.model import POST_SPLIT, PRE_SPLIT, Arm, Cell, Plan
 from foldgap.suite.model import Claim
 
@@ -39,7 +40,10 @@ def _replay(claim: Claim, cell: Cell, board: Board, results: Mapping[Cell, Mappi
         arm = PRE_SPLIT if PRE_SPLIT in arms else POST_SPLIT
     else:
         arm = POST_SPLIT if claim.arm == POST_SPLIT.label else Arm(claim.arm)
-    lacking = Score(None, note=f"the cell has no {'pre-split' if arm == PRE_SPLIT else arm.label} arm")
+    why = "its shortcut does not apply to it, or the leakage check is off"
+    lacking = Score(
+        None, note=f"the cell has no {'pre-split' if arm == PRE_SPLIT else toml_value(arm.label)} arm: {why}"
+    )
     replayed = arms[arm].scores[claim.metric] if arm in arms else lacking
     leak = next((leak for leak in board.leaks if leak.cell is cell and leak.arm == arm), None)
     replay = Replay(claim, ("not_checkable",), replayed, honest, majority, arm, leak=leak)

@@ -35,13 +35,9 @@ def _check(cell: Cell, arm: Arm, arms: Mapping[Arm, Result], bench: Bench) -> Le
     pre, post = arms[arm].outcome, arms[POST_SPLIT].outcome
     if isinstance(pre, Unavailable):
         return leak
-    leak = replace(leak, contamination=_contamination(pre, bench))
-    if isinstance(post, Unavailable):
-        return leak
-    # A fit may not use every row exactly once, as under the bootstrap, so the counts are scaled by the honest arm's.
-    after = _rows_of_a_fit(pre) * (sum(before) / _rows_of_a_fit(post).sum())
-    counts = () if leak.procedure.on_splits else tuple(after.round(9).tolist())
-    return replace(leak, counts_after=counts, parts=tuple(_parts(leak, arms, bench)))
+    after = tuple(pre.split_counts[pre.fold == 0].mean(axis=0).tolist())
+    leak = replace(leak, contamination=_contamination(pre, bench), counts_after=after)
+    return leak if isinstance(post, Unavailable) else replace(leak, parts=tuple(_parts(leak, arms, bench)))
 
 
 def _parts(leak: Leak, arms: Mapping[Arm, Result], bench: Bench) -> Iterator[Part]:
@@ -77,11 +73,6 @@ def _gaps(cell: Cell, later: Arm, earlier: Arm, arms: Mapping[Arm, Result], benc
         return gaps
     leaky, honest = (Side(cell.procedures[arm], bench.sample(arms[arm].predictions)) for arm in (later, earlier))
     return {scorer.label: measure_gap(gaps[scorer.label], leaky, honest, scorer) for scorer in bench.scorers}
-
-
-def _rows_of_a_fit(predictions: Predictions) -> np.ndarray:
-    tested = np.bincount(predictions.actual, minlength=predictions.train_counts.shape[1])
-    return (predictions.train_counts.sum(axis=0) + tested) / len(predictions.size)
 
 
 def _contamination(made: Predictions | Unavailable, bench: Bench) -> Contamination | None:

@@ -48,6 +48,11 @@ class Results:
         return self._frame("steps")
 
     @cached_property
+    def parts(self) -> DataFrame:
+        """The parts of any other shortcut's gap, such as that of `together`."""
+        return self._frame("parts")
+
+    @cached_property
     def claims(self) -> DataFrame:
         """Each claim beside its replay and the honest score."""
         return self._frame("claims")

@@ -27,7 +27,7 @@ def run(
         Path | None, typer.Option(metavar="FILE", help="Update the leaderboard between this file's two markers.")
     ] = None,
     fail_on_inflated: Annotated[
-        bool, typer.Option("--fail-on-inflated", help="Exit with 3 if the ranking metric is inflated in any cell.")
+        bool, typer.Option("--fail-on-inflated", help="Exit with 3 if any shortcut inflates the ranking metric.")
     ] = False,
 ) -> None:
     """Run a suite and write its report."""
@@ -58,7 +58,9 @@ def run(
     if results.failures:
         raise typer.Exit(Status.CELLS_FAILED)
     if fail_on_inflated and results.inflated:
-        say(*(f"inflated: {', '.join(labels)}" for labels in results.inflated), error=True)
+        for board in results.analysis.boards:
+            leaks = (leak for leak in board.leaks if leak.gaps[board.ranking.label].verdict == "inflated")
+            say(*(f"inflated: {', '.join(leak.cell.labels)} (by {leak.arm.label})" for leak in leaks), error=True)
         raise typer.Exit(Status.INFLATED)
 
 
@@ -83,8 +85,8 @@ def check(suite: SuitePath, plugin: Plugins = None) -> None:
             say("  the audit is switched off")
         say(*(f"  the audit is incomplete: {gap}" for gap in data.audit_gaps))
     say(*(f"{label}: skipped; {how}" for label, how in checked.plan.absent.items()))
-    say(*(f"The shortcut {label} applies to no cell: {why}" for label, why in checked.plan.unused.items()))
-    arms = ", ".join(f"{count:,} {arm}" for arm, count in checked.fits.items())
+    say(*(f'The shortcut "{label}" applies to no cell: {why}' for label, why in checked.plan.unused.items()))
+    arms = ", ".join(f"{count:,} {arm}" for arm, count in checked.fits.items() if count)
     say(f"No problems. {len(checked.plan.cells):,} cells, {sum(checked.fits.values()):,} fits ({arms}).")
 
 

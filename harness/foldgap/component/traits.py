@@ -88,7 +88,7 @@ class MetricTraits(Traits):
 
 @dataclass(frozen=True, kw_only=True)
 class ShortcutTraits(Traits):
-    doing: str = ""
+    doing: str | Callable[[Parameters], str] = ""
     """What it is, as the subject of a finding: "Testing on the training rows"."""
     control: Flag = True
     """It can flatter a model of any labels, so it is also run on shuffled ones."""

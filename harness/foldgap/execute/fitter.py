@@ -76,6 +76,7 @@ class Fitter:
         }
         notes = {
             "probabilities": bool(prediction.probabilities),
+            "split_counts": whole.class_counts,
             "train_counts": fold.train_counts,
             "fitted_counts": scope.fitted_counts[-1].tolist() if scope.fitted_counts else fold.train_counts,
             **{name: value for name, value in optional.items() if value},

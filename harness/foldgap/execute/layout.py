@@ -16,6 +16,7 @@ from foldgap.execute.chains import Scope, fit_chain, splits_of, untimed
 from foldgap.execute.origins import with_fresh_ids
 from foldgap.execute.stages import Stage, sound
 from foldgap.execute.turn import Turn, Warned
+from foldgap.plan.effects import effects_of
 from foldgap.plan.shortcuts import Shortcuts
 from foldgap.plan.splits import Splits, rows_for
 
@@ -48,6 +49,8 @@ class SplitTable(NamedTuple):
     """Those of the shortcuts."""
     patients: Ints | None
     """The true patient of each row of the dataset, if any has several."""
+    class_counts: list[int]
+    """Without an external test set."""
 
 
 def laid_out(
@@ -70,7 +73,7 @@ def laid_out(
             clock(True)
             yield shortcut, np.random.default_rng(own_seed)
 
-    if layout.steps and needs == "external":
+    if needs == "external" and any(effects_of(step, table).changes_rows for step in layout.steps):
         raise NotApplicable("an external test set is fixed, so there is no split to resample before")
     if shuffled:
         shuffler = np.random.default_rng(derive_seed(seed, "shuffled labels", repeat))
@@ -88,7 +91,8 @@ def laid_out(
         with turn_of(spec, stage.table) as (shortcut, _):
             splits.change(shortcut.splits, spec)
     patients = whole.side.get(PATIENT, whole.groups).astype(np.intp)
-    return SplitTable(stage, splits, warned, patients if np.bincount(patients).max() > 1 else None)
+    counts = np.bincount(stage.table.y[~stage.table.external], minlength=len(table.classes)).tolist()
+    return SplitTable(stage, splits, warned, patients if np.bincount(patients).max() > 1 else None, counts)
 
 
 def _checked(table: Table) -> Table:

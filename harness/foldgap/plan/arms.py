@@ -1,12 +1,17 @@
 """The arms that a suite's shortcuts give each cell."""
 
+import numpy as np
+
 from foldgap.component.errors import FoldgapError, NotApplicable
 from foldgap.component.shortcut import Procedure
 from foldgap.component.spec import Spec
+from foldgap.component.table import Table
 from foldgap.plan.datasets import placed
 from foldgap.plan.model import POST_SPLIT, POST_SPLIT_SHUFFLED, Arm
 from foldgap.plan.shortcuts import Shortcuts
 from foldgap.suite.model import DEFAULT_SHORTCUT, Suite
+
+_APART_FROM_THE_DATA = ("validator", "steps", "learners", "before_split", "on_rows", "on_splits")
 
 
 class Arms:
@@ -42,9 +47,24 @@ class Arms:
 
     def _take(self, spec: Spec, honest: Procedure) -> Procedure | None:
         try:
-            return self._shortcuts.take(spec, honest) if self._suite.leakage else None
+            return self._shortcuts.take(spec, honest, _require_other_splits) if self._suite.leakage else None
         except NotApplicable:
             return None
         except FoldgapError as error:
             self._problems += placed(self._suite.name, spec, error)
             return None
+
+
+def _require_other_splits(honest: Procedure, leaky: Procedure) -> None:
+    """Under a split by site, time or file, ids matter only for a patient who has several."""
+    needs, tables = honest.validator.traits.needs, (honest.data.table, leaky.data.table)
+    if not needs or any(getattr(leaky, name) != getattr(honest, name) for name in _APART_FROM_THE_DATA):
+        return
+    if tables[0].X is tables[1].X and all(_has_each_patient_once(each, needs, tables[0]) for each in tables):
+        raise NotApplicable(f"{honest.validator.label} parts no patient's rows anyway")
+
+
+def _has_each_patient_once(table: Table, needs: str, honest: Table) -> bool:
+    if needs not in table.side or table.side[needs] is not honest.side.get(needs):
+        return False
+    return len(np.unique(np.column_stack([table.groups, table.side[needs]]), axis=0)) == len(np.unique(table.groups))

@@ -1,5 +1,6 @@
 """Taking a shortcut: from one procedure to the next."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
@@ -38,10 +39,14 @@ class Shortcuts:
             raise Problem(f"{spec.label} returned a {type(shortcut).__name__}; a shortcut returns foldgap.Shortcut")
         return shortcut
 
-    def take(self, spec: Spec, given: Procedure) -> Procedure:
-        """Raises NotApplicable, with the reason, where it would change nothing."""
+    def take(
+        self, spec: Spec, given: Procedure, check: Callable[[Procedure, Procedure], None] | None = None
+    ) -> Procedure:
+        """Raises NotApplicable, with the reason, where it would change nothing. So may `check`, given both."""
         try:
             taken = self._take(spec, given)
+            if check:
+                check(given, taken)
         except NotApplicable as reason:
             self._reasons.setdefault(spec, reason)
             raise

@@ -33,8 +33,8 @@ def write_report(analysis: Analysis, folder: Path, *, figures: bool, predictions
         "report.html": to_html(document),
         "leaderboard.md": to_markdown(document),
     }
-    if (steps := tables.steps_columns(analysis))["step"]:
-        files["steps.csv"] = to_csv(steps)
+    parts = {"steps.csv": tables.steps_columns(analysis), "parts.csv": tables.parts_columns(analysis)}
+    files |= {name: to_csv(columns) for name, columns in parts.items() if columns["step"]}
     if analysis.replays:
         files["claims.csv"] = to_csv(tables.claims_columns(analysis))
     if predictions:

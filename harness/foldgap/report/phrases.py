@@ -173,9 +173,9 @@ def shortcut_of(analysis: Analysis, arm: Arm) -> Spec:
 
 def doing(shortcut: Spec) -> str:
     """As the subject of a sentence."""
-    if not shortcut.traits.doing:
-        return f"The shortcut {shortcut.label}"
-    return shortcut.traits.doing + f" ({shortcut.label})" * (shortcut.label != PRE_SPLIT.label)
+    if not (words := shortcut.has("doing")):
+        return f'The shortcut "{shortcut.label}"'
+    return f"{words}" + f" ({shortcut.label})" * (shortcut.label != PRE_SPLIT.label)
 
 
 def part_name(part: Part) -> str:

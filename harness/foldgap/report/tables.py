@@ -50,15 +50,25 @@ def leakage_columns(analysis: Analysis) -> Columns:
 
 
 def steps_columns(analysis: Analysis) -> Columns:
+    columns = _parts(leak for leak in _in_order(analysis) if leak.arm == PRE_SPLIT)
+    return {name: cells for name, cells in columns.items() if name != "shortcut"}
+
+
+def parts_columns(analysis: Analysis) -> Columns:
+    """Apart from steps.csv, in which a cell's lines sum to one gap."""
+    return _parts(leak for leak in _in_order(analysis) if leak.arm != PRE_SPLIT)
+
+
+def _parts(leaks: Iterable[Leak]) -> Columns:
     rows = (
-        (*leak.cell.labels, metric, part.name, gap.value, gap.low, gap.high)
-        for leak in _in_order(analysis)
-        if leak.arm == PRE_SPLIT and len(leak.parts) > 1
+        (*leak.cell.labels, metric, part.name, gap.value, gap.low, gap.high, leak.arm.label)
+        for leak in leaks
+        if len(leak.parts) > 1
         for metric in leak.gaps
         for part in leak.parts
         for gap in [part.gaps[metric]]
     )
-    return _columns((*_CELL, "metric", "step", "gap", "low", "high"), rows)
+    return _columns((*_CELL, "metric", "step", "gap", "low", "high", "shortcut"), rows)
 
 
 def _in_order(analysis: Analysis) -> Iterator[Leak]:

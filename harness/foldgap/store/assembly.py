@@ -29,6 +29,7 @@ def assemble(
         repeat=np.array([fit.repeat for fit in fits]),
         fold=np.array([fit.fold for fit in fits]),
         size=np.array([len(fit.rows) // record.itemsize for fit in fits]),
+        split_counts=np.array([each.get("split_counts", each["train_counts"]) for each in notes]),
         train_counts=np.array([each["train_counts"] for each in notes]),
         fitted_counts=np.array([each["fitted_counts"] for each in notes]),
         seconds=np.array([fit.seconds for fit in fits]),

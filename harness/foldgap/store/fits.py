@@ -13,7 +13,7 @@ class StoredFit(NamedTuple):
     """How many folds the repeat has."""
     seconds: float
     notes: str
-    """JSON: "probabilities", "train_counts", "fitted_counts", and whichever others have content."""
+    """JSON: "probabilities", "split_counts", "train_counts", "fitted_counts", and whichever others have content."""
     rows: bytes
     """One `row_type` record for each test row."""
 

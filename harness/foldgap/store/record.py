@@ -20,6 +20,8 @@ class Predictions:
     fold: Ints
     size: Ints
     """How many test rows the fit has."""
+    split_counts: Ints
+    """Fits by classes: all the rows that were split, after any step before the split."""
     train_counts: Ints
     """Fits by classes: the training fold as the validator made it."""
     fitted_counts: Ints

@@ -110,6 +110,7 @@ class Parameter:
 
 def _expectation(details: list[Any]) -> str:
     wanted = [each["msg"].removeprefix("Input should be ").removeprefix("Value error, ") for each in details]
+    wanted = [each.partition(" after validation")[0] for each in wanted]
     lead = "should be " if details[0]["msg"].startswith("Input should be ") else ""
     text = " or ".join(dict.fromkeys(wanted)).replace("a valid ", "a ").replace("a integer", "a whole number")
     return f"{lead}{text.replace(chr(39), chr(34))}, not {shown(details[0]['input'])}"

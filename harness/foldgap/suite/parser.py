@@ -74,9 +74,9 @@ def _parse(document: Mapping[str, Any], name: str, title: str, parser: Component
     # `skip` and `claims` use labels, so after a component has failed to parse they would only repeat its problem.
     if len(parser.problems) == before:
         skipped = cells.skipped_cells(parser, document.get("skip", []), axes)
-        claims = cells.claims(parser, document.get("claims", []), axes, lists["metrics"], shortcuts, skipped)
-        if len(skipped) == size:
+        if len(skipped) == size and len(parser.problems) == before:
             parser.complain("skip", "this leaves no cell to run")
+        claims = cells.claims(parser, document.get("claims", []), axes, lists["metrics"], shortcuts, skipped)
         baseline = _baseline(parser)
     if parser.problems:
         sound = [each for each in lists["datasets"] if not any(text.startswith(each.place) for text in parser.problems)]

@@ -9,7 +9,13 @@ import foldgap
 from foldgap import Dataset, NotApplicable, Shortcut, Table, suggest, toml_value
 
 
-@foldgap.shortcut(doing="Keeping columns that were left out", control=False)
+def _keeping(parameters: foldgap.Parameters) -> str:
+    first, *others = map(toml_value, parameters["columns"])
+    more = f"{len(others):,} more columns as features" if len(others) > 1 else f"{''.join(others)} as features"
+    return f"Keeping {first} and {more}" if others else f"Keeping {first} as a feature"
+
+
+@foldgap.shortcut(doing=_keeping, control=False)
 def add_columns(
     *, columns: Annotated[list[str], Field(min_length=1, description="Columns of the dataset that are no features.")]
 ) -> Shortcut:
@@ -34,6 +40,8 @@ def _own_name(written: str, data: Dataset) -> str:
     folded = written.strip().casefold()
     if found := next((name for name in data.spare if name.casefold() == folded), None):
         return found
+    if folded == data.target.casefold():
+        raise NotApplicable(f"{toml_value(written)} is the target", parameter="columns")
     if any(column.name.casefold() == folded for column in data.table.columns):
         raise NotApplicable(
             f"{toml_value(written)} is a feature already; drop it from the dataset", parameter="columns"

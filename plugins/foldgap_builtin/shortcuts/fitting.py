@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 import foldgap
-from foldgap import NotApplicable, Procedure, Shortcut, Split
+from foldgap import NotApplicable, Problem, Procedure, Shortcut, Split
 from foldgap_builtin.learners.tuned import tuned
 
 
@@ -21,6 +21,11 @@ def pre_split() -> Shortcut:
         steps = procedure.steps
         marked = [count for count, step in enumerate(steps, 1) if step.options["before_split"]]
         last = max(marked, default=len(steps))
+        if late := [step.label for step in steps[last:] if step.in_folds is not step]:
+            raise Problem(
+                f"{late[0]} has a setting that counts only before the split, but follows the step that is marked "
+                "before_split; mark it too"
+            )
         leaking = [count for count, step in enumerate(steps[:last], 1) if procedure.can_leak(step) or count in marked]
         if not leaking or procedure.before_split >= last:
             raise NotApplicable("no chain changes rows or looks at the labels, and no step is marked before_split")

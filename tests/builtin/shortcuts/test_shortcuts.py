@@ -45,7 +45,7 @@ def test_ignore_copies_equals_a_suite_that_accepts_them():
     frame = pd.concat([noise_frame(120), noise_frame(120)[:60]])
     results = run(frame, learners=[NEAREST], shortcuts=["ignore_copies", "ignore_id"])
     assert score(results, "ignore_copies") == score(run(frame, {"accept": ["copies"]}, learners=[NEAREST]))
-    assert "The shortcut ignore_id applies to no model here: no id has several rows." in results.markdown
+    assert 'The shortcut "ignore_id" applies to no model here: no id has several rows.' in results.markdown
 
 
 @pytest.mark.parametrize("role", ["site", "time"])

@@ -160,3 +160,39 @@ def test_init_writes_the_shortcuts_that_apply():
         init_suite(Path(f"{name}.csv"), Path(f"{name}.toml"), target="died")
     assert "shortcuts" not in Path("plain.toml").read_text()
     assert list(foldgap.check("visits.toml").fits)[:4] == ["post_split", "ignore_id", "add_columns", "pre_split"]
+
+
+def timed_visits():
+    frame = noise_frame(160).assign(patient=np.arange(160) // 2, day=np.arange(160) // 2)
+    return {"use": "file", "path": frame, "target": "outcome", "id": "patient", "time": "day"}
+
+
+def test_class_counts_are_those_of_all_rows_even_if_some_are_never_tested():
+    suite = noise_suite(datasets=[timed_visits()], validators=["by_time"], preprocessors={"o": ["oversample"]})
+    results = foldgap.run(suite | {"shortcuts": ["ignore_time", "ignore_id"]})
+    counts = {leak.arm.label: leak.counts_after for leak in results.analysis.boards[0].leaks}
+    assert counts == {"pre_split": (112, 112), "ignore_time": (112, 48)}
+    assert "parts no patient's rows anyway" in results.markdown and "has no id, so it may fall" in results.markdown
+
+
+def test_a_selection_can_see_the_external_file_and_what_is_not_measured_is_said():
+    dataset = {"use": "file", "path": noise_frame(40, 500), "test": noise_frame(40, 500, seed=1), "target": "outcome"}
+    chains = {"picked": [{"use": "select", "method": "f_test", "k": 20}], "copied": ["oversample"]}
+    results = foldgap.run(
+        noise_suite(datasets=[dataset], validators=["external"], preprocessors=chains, metrics=["roc_auc"])
+    )
+    assert results.leakage.gap.tolist()[0] > 0.2 and "could not be measured for 1 more model" in results.markdown
+
+
+def test_imputation_by_class_cannot_follow_the_marked_step():
+    chains = {"late": [{"use": "scale", "before_split": True}, BY_CLASS]}
+    assert "counts only before the split" in problems_of(noise_suite(preprocessors=chains))
+
+
+def test_together_has_its_parts_in_a_file_and_repeats_no_finding():
+    shortcuts = [{"use": "together", "shortcuts": ["pre_split", "test_on_training"]}, "test_on_training"]
+    results = run({"plain": ["impute"], "filled": [BY_CLASS]}, shortcuts=shortcuts)
+    parts = pd.read_csv("out/parts.csv").query("metric == 'roc_auc'")
+    gap = results.leakage.query("shortcut == 'together' and metric == 'roc_auc' and preprocessor == 'filled'").gap
+    assert parts.step.tolist() == ["impute", "test_on_training"] and parts.gap.sum() == pytest.approx(gap.item())
+    assert "(together) would inflate 1 of 1 model checked" in results.markdown

@@ -123,7 +123,8 @@ def test_what_is_hashed_covers_all_that_each_built_in_imports_and_runs():
             partitions = [Partition(0, 0, False, 0), Partition(0, 1, True, 0)]
             seen = set()
             sys.settrace(note_call)
-            reports = [fitter.do(Item(each, 0, each.layout)) for each in partitions[: 1 + (kind in ("preprocessor", "shortcut"))]]
+            wanted = partitions[: 1 + (kind in ("preprocessor", "shortcut"))]
+            reports = [fitter.do(Item(each, 0, each.layout)) for each in wanted]
             sys.settrace(None)
             assert all(isinstance(each, Fit) for each in reports) and FITTER in seen, (use, reports)
             homes = [home for spec in specs for each in spec.walk() for home in home_modules(each)]

@@ -25,7 +25,7 @@ def steps_figure(analysis: Analysis, board: Board, name: str) -> Figure | None:
         for at, gap in enumerate(gaps, 1):
             start, end = scores[at - 1 : at + 1]
             axes.barh(at, end - start, 0.55, start, color=COLOURS[1] if (gap.value or 0) > 0 else GREY)
-            texts.append(f"{scale.text(end)} ({scale.change(gap.value).text})")
+            texts.append(f"{scale.text(end)} ({scale.change(end - start).text})")
         if claim:
             axes.plot(claim.value, len(names) - 1, "D", color=INK)
             texts.append(scale.text(claim.value))

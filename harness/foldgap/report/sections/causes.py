@@ -7,15 +7,11 @@ from foldgap.report.phrases import Scale, listed, part_name, share
 _SAME_PATIENT = "have another row of their patient in training"
 
 
-def causes(leak: Leak, shortcut: Spec, scale: Scale) -> list[str]:
+def causes(leak: Leak, scale: Scale) -> list[str]:
     gap = leak.gaps[scale.label]
     sizes = {part: part.gaps[scale.label].value for part in leak.parts}
     largest = max(leak.parts, key=lambda part: sizes[part] or 0, default=None)
     sentences = []
-    if len(taken := leak.procedure.taken) < sum(
-        not any(each.nested()) for each in shortcut.walk() if each.component.kind == "shortcut"
-    ):
-        sentences.append(f"Of its shortcuts, that model has only {listed(each.label for each in taken)}.")
     if len(sizes) > 1 and None not in sizes.values():
         shares = (
             f"{part_name(part)} {'adds' if (size or 0) >= 0 else 'takes off'} {scale.amount(abs(size or 0))}"
@@ -36,6 +32,14 @@ def causes(leak: Leak, shortcut: Spec, scale: Scale) -> list[str]:
             f"and the honest one {scale.text(honest)}.{once}"
         )
     return sentences
+
+
+def members_taken(leak: Leak, shortcut: Spec) -> str:
+    """Which of the shortcuts inside it apply, if not all."""
+    inside = [each for each in shortcut.walk() if each.component.kind == "shortcut" and not any(each.nested())]
+    if len(taken := leak.procedure.taken) >= len(inside):
+        return ""
+    return f"Of its shortcuts, that model has only {listed(each.label for each in taken)}."
 
 
 def controls(gap: Gap) -> list[float | None]:
@@ -81,6 +85,7 @@ def _contact(found: Contamination, *, with_patients: bool) -> str:
         if value
     ]
     if found.copy and not found.synthetic:
-        rows = f"those {found.test_rows:,.0f} rows are copies of about {found.distinct_rows:,.0f}"
-        return f"the leaky protocol tests on rows that it trained on. Of its test rows, {listed(ways)}; {rows}."
+        rows = f"; those {found.test_rows:,.0f} rows are copies of about {found.distinct_rows:,.0f}"
+        rows *= found.distinct_rows < found.test_rows
+        return f"the leaky protocol tests on rows that it trained on. Of its test rows, {listed(ways)}{rows}."
     return f"of the leaky protocol's test rows, {listed(ways)}." * bool(ways)

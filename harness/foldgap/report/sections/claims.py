@@ -23,7 +23,7 @@ from foldgap.report.phrases import (
     shortened,
     shows_first_repeat,
 )
-from foldgap.report.sections.causes import causes
+from foldgap.report.sections.causes import causes, members_taken
 
 _MOST_HEADLINES = 3
 _SHOWN = 20
@@ -33,7 +33,7 @@ FLAG_WORDS: dict[ClaimFlag, str] = {
     "lucky_split": "a lucky split",
     "no_better_than_majority": "no better than the majority class",
     "not_reproduced": "not reproduced",
-    "not_checkable": "not checkable without the data",
+    "not_checkable": "not checkable",
 }
 
 
@@ -79,12 +79,13 @@ def _finding(analysis: Analysis, replay: Replay) -> Text | Point:
             f"Splitting first gives {honest}{no_better}.",
         ]
     elif replay.arm.shortcut:
-        shortcut = doing(shortcut_of(analysis, replay.arm))
-        details = [f"{shortcut} gives {replayed}.", f"The honest protocol gives {honest}{no_better}."]
+        shortcut = shortcut_of(analysis, replay.arm)
+        details = [f"{doing(shortcut)} gives {replayed}.", f"The honest protocol gives {honest}{no_better}."]
+        details += [members_taken(replay.leak, shortcut)] if replay.leak else []
     else:
         details = [f"Its protocol gives {replayed}{no_better}."]
     if "inflated" in flags and replay.leak:
-        details += causes(replay.leak, shortcut_of(analysis, replay.arm), scale)
+        details += causes(replay.leak, scale)
     elif "lucky_split" in flags and replay.reached is not None:
         details.append(f"The claim is reached in {share(replay.reached)} of the repeats.")
     lead = Strong(f"{subject} {_outcome(replay, metric)}", "good" if flags == ("reproduced",) else "bad")

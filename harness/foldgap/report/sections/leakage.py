@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from foldgap.analysis.model import Analysis, Board, Gap, Leak
-from foldgap.plan.model import Arm
+from foldgap.plan.model import Arm, Cell
 from foldgap.report.document import Point, Strong, Text
 from foldgap.report.phrases import (
     board_name,
@@ -18,7 +18,7 @@ from foldgap.report.phrases import (
     sentence,
     shortcut_of,
 )
-from foldgap.report.sections.causes import causes
+from foldgap.report.sections.causes import causes, members_taken
 
 _Checked = tuple[Board, Leak, Gap]
 
@@ -27,7 +27,10 @@ def leakage_findings(analysis: Analysis, explained: Collection[Arm]) -> Iterator
     """`explained` are the arms whose leak a claim's finding has already shown."""
     by_arm: dict[Arm, list[_Checked]] = {}
     for board in analysis.boards:
+        by_cell: dict[Cell, list[Leak]] = {}
         for leak in board.leaks:
+            by_cell.setdefault(leak.cell, []).append(leak)
+        for leak in (each for each in board.leaks if not _repeats_another(each, by_cell[each.cell])):
             by_arm.setdefault(leak.arm, []).append((board, leak, leak.gaps[board.ranking.label]))
     for arm, leaks in sorted(by_arm.items(), key=lambda each: _weight(_worst(each[1])), reverse=True):
         yield _finding(analysis, arm, leaks, explain=arm not in explained)
@@ -39,7 +42,7 @@ def leakage_findings(analysis: Analysis, explained: Collection[Arm]) -> Iterator
             "no leaky protocol to check."
         )
     for label, why in analysis.plan.unused.items():
-        yield sentence(f"The shortcut {label} applies to no model here: {portable(why)}")
+        yield sentence(f'The shortcut "{label}" applies to no model here: {portable(why)}')
 
 
 def _weight(checked: _Checked) -> tuple[bool, bool, float]:
@@ -53,9 +56,10 @@ def _worst(leaks: Sequence[_Checked]) -> _Checked:
 
 def _finding(analysis: Analysis, arm: Arm, leaks: Sequence[_Checked], *, explain: bool) -> Text | Point:
     measured = [each for each in leaks if each[2].value is not None]
-    subject, by = doing(shortcut_of(analysis, arm)), f" of {arm.label}" * has_shortcuts(analysis.boards)
+    shortcut, by = shortcut_of(analysis, arm), f' of "{arm.label}"' * has_shortcuts(analysis.boards)
+    subject = doing(shortcut)
     if not measured:
-        reason = portable(leaks[0][2].note)
+        reason = _why_unmeasured(leaks[0][2])
         return [
             Strong(f"{f'The leakage{by}' if by else 'Leakage'} could not be measured"),
             sentence(f": {reason}" if reason else ""),
@@ -79,8 +83,25 @@ def _finding(analysis: Analysis, arm: Arm, leaks: Sequence[_Checked], *, explain
         f"for {model_name(worst.cell)}{where}: {scale.label} {scale.text(gap.pre_split.value)} "
         f"against an honest {scale.text(gap.post_split.value)}."
     )
-    why = causes(worst, shortcut_of(analysis, arm), scale) if inflated and explain else []
-    return Point([lead, " ", largest], [*why, _changed_winners(analysis, arm), _other_metrics(leaks)])
+    details = [members_taken(worst, shortcut), *(causes(worst, scale) if inflated and explain else [])]
+    if inflated or not by:
+        details.append(_changed_winners(analysis, arm))
+    if reasons := [_why_unmeasured(gap) for _, _, gap in leaks if gap.value is None]:
+        details.append(sentence(f"It could not be measured for {counted(len(reasons), 'more model')}: {reasons[0]}"))
+    return Point([lead, " ", largest], [*details, _other_metrics(leaks)])
+
+
+def _why_unmeasured(gap: Gap) -> str:
+    return portable(gap.pre_split.note if gap.pre_split.value is None else gap.note)
+
+
+def _repeats_another(leak: Leak, others: Sequence[Leak]) -> bool:
+    """Whether it holds several shortcuts, of which just one applies, and the suite lists that one by itself too."""
+    only, *more = leak.procedure.taken
+    alone = (each for each in others if each.procedure.taken[0].label == each.arm.shortcut)
+    return (
+        not more and only.label != leak.arm.shortcut and any(each.procedure.taken[0].key == only.key for each in alone)
+    )
 
 
 def _other_metrics(leaks: Sequence[_Checked]) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from foldgap.analysis.gaps import BY_REPEAT
 from foldgap.analysis.model import Analysis, Board, Gap, Leak
 from foldgap.plan.model import PRE_SPLIT
@@ -33,6 +35,7 @@ from foldgap.report.phrases import (
 )
 from foldgap.report.sections.causes import controls
 from foldgap.report.sections.leakage import winner_of
+from foldgap.report.settings import described
 
 _SHOWN = 10
 _SHARES = ("copy", "synthetic", "parent", "child", "patient", "unknown")
@@ -42,7 +45,30 @@ _Columns = list[tuple[str, Sequence[Text]]]
 
 def leakage_tables(analysis: Analysis, board: Board) -> list[Block]:
     tables = _Tables(board)
-    return [*_opening(analysis, board), *tables.gaps(), *tables.parts(), *tables.contact(), *tables.controls()]
+    return [
+        *_opening(analysis, board),
+        *tables.gaps(),
+        *_added_rows(board),
+        *tables.parts(),
+        *tables.contact(),
+        *tables.controls(),
+    ]
+
+
+def _added_rows(board: Board) -> list[Block]:
+    has_ids = np.bincount(board.dataset.data.table.groups).max() > 1
+    if not (
+        has_ids
+        and any(
+            sum(leak.counts_after) > sum(leak.counts_before) and leak.procedure.before_split for leak in board.leaks
+        )
+    ):
+        return []
+    text = (
+        "A row that a sampler adds before the split has no id, so it may fall on either side. The real rows of a "
+        "patient stay together, unless a shortcut parts them."
+    )
+    return [Paragraph(text, aside=True)]
 
 
 def _opening(analysis: Analysis, board: Board) -> list[Block]:
@@ -56,10 +82,12 @@ def _opening(analysis: Analysis, board: Board) -> list[Block]:
             text = f"{text.strip()} Steps after the one that is marked before_split stay inside the folds."
         return [Paragraph(text.strip())]
     changed = {arm for arm, winner in board.leaky_winners.items() if winner.row.rank != 1}
+    changed &= {leak.arm.shortcut for leak in board.leaks if leak.gaps[board.ranking.label].verdict == "inflated"}
     shortcuts = {arm: shortcut_of(analysis, arm) for arm in dict.fromkeys(leak.arm for leak in board.leaks)}
     meanings: list[Text] = [
         [
             Strong(spec.label),
+            f", which is {described(spec)}" * bool(spec.written),
             f": {sentence(spec.component.summary or spec.name)}",
             f" {winner_of(board, arm, 'It')}" * (arm.shortcut in changed),
         ]
@@ -115,7 +143,7 @@ class _Tables:
             "with the last. The parts sum to the gap, and depend on this order."
         )
         if len(leaks) > _SHOWN:
-            legend += f" These are the {_SHOWN} largest of {len(leaks):,} gaps; steps.csv has all pre-split ones."
+            legend += f" These are the {_SHOWN} largest of {len(leaks):,} gaps; the CSV files have all."
         return [folded_table("The gap, step by step", TextTable.of_columns(columns), legend)] if found else []
 
     def contact(self) -> list[Block]:
@@ -129,7 +157,7 @@ class _Tables:
             ("Test rows", [count(getattr(leak.contamination, "test_rows", 0)) for leak in leaks]),
             ("Distinct", [count(getattr(leak.contamination, "distinct_rows", 0)) for leak in leaks]),
             ("Classes before", [class_counts(leak.counts_before) for leak in leaks]),
-            ("Classes after", [class_counts(leak.counts_after) or NOT_AVAILABLE for leak in leaks]),
+            ("Classes after", [class_counts(leak.counts_after) for leak in leaks]),
         ]
         legend = (
             f"Shares of the {self._leaky.lower()} test rows, judged by origin and not by equal values. Copy: the same "
@@ -178,7 +206,7 @@ class _Tables:
 
 
 def _changes_rows(leak: Leak) -> bool:
-    return bool(leak.procedure.before_split) or leak.counts_after not in ((), leak.counts_before)
+    return bool(leak.procedure.before_split) or leak.counts_after != leak.counts_before
 
 
 def _verdict(gap: Gap) -> Text:

@@ -66,7 +66,7 @@ def _design(analysis: Analysis) -> Iterator[str]:
     if grouped := [
         each.label for each in plan.datasets if each.data.id_column or np.bincount(each.data.table.groups).max() > 1
     ]:
-        yield f"In {listed(grouped)}, the rows of one patient stayed on one side of every split."
+        yield f"In {listed(grouped)}, the rows of one patient stayed on one side of every honest split."
         if by_column := [spec.label for spec in suite.validators if spec.traits.needs]:
             yield f"Under {listed(by_column)}, that meant leaving a tested patient's other rows out of training."
     added = {(step, cell) for (cell, _), made in analysis.predictions.items() for step in made.added}
