@@ -58,14 +58,18 @@ def preflight(plan: Plan) -> Preflight:
             found.problems.append(f"{plan.suite.name}: {spec.place}: {problem}{on}")
         for shortcuts in {each.on_splits for cell in members for each in cell.procedures.values() if each.on_splits}:
             with suppress(Exception):  # Its arm will say what is wrong.
-                table = rows_for(validator, dataset.data.table)
-                splits = Splits(validator, table, 0, plan.suite.seed)
-                for spec in shortcuts:
-                    with as_plugin(spec.source):
-                        splits.change(Shortcuts().build(spec, table).splits, spec)
-                found.changed[dataset, validator, shortcuts] = len(splits)
+                found.changed[dataset, validator, shortcuts] = _folds_after(shortcuts, members[0], plan.suite.seed)
     found.problems = list(dict.fromkeys(found.problems))
     return found
+
+
+def _folds_after(shortcuts: tuple[Spec, ...], cell: Cell, seed: int) -> int:
+    table = rows_for(cell.validator, cell.dataset.data.table)
+    splits = Splits(cell.validator, table, 0, seed)
+    for spec in shortcuts:
+        with as_plugin(spec.source):
+            splits.change(Shortcuts().build(spec, table).splits, spec)
+    return len(splits)
 
 
 def _board_problems(plan: Plan, cells: list[Cell], folds: list[int]) -> Iterator[tuple[Spec, str]]:

@@ -24,9 +24,8 @@ def causes(leak: Leak, scale: Scale) -> list[str]:
         sentences.append(f"The changed class ratio alone is worth {scale.amount(gap.class_ratio)}.")
     leaky, honest = controls(gap)
     if leaky is not None and honest is not None and abs(leaky - honest) > gap.negligible:
-        once = " One shuffle is a rough guide." * (
-            len(gap.pre_split_shuffled.repeats if gap.pre_split_shuffled else ()) == 1
-        )
+        shuffles = len(gap.pre_split_shuffled.repeats) if gap.pre_split_shuffled else 0
+        once = " One shuffle is a rough guide." * (shuffles == 1)
         sentences.append(
             f"On shuffled labels, where there is nothing to learn, the leaky protocol scores {scale.text(leaky)} "
             f"and the honest one {scale.text(honest)}.{once}"

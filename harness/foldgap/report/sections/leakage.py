@@ -77,7 +77,7 @@ def _finding(analysis: Analysis, arm: Arm, leaks: Sequence[_Checked], *, explain
     else:
         lead = Strong(f"{subject} would not inflate {metrics} ({checked}).", "good")
     where = f" on {board_name(analysis, board)}" * (len(analysis.boards) > 1)
-    opening = "Their largest gap" if inflated > 1 else "Its gap" if inflated else "The largest gap"
+    opening = "Their largest gap" if inflated > 1 else "That gap" if inflated else "The largest gap"
     largest = (
         f"{opening if (gap.value or 0) > 0 else 'No gap is positive. The highest'} is {scale.amount(gap.value or 0)}, "
         f"for {model_name(worst.cell)}{where}: {scale.label} {scale.text(gap.pre_split.value)} "
