@@ -34,7 +34,7 @@ LEAKS = {
     "ignore_copies": case("ignore_copies", "near", copies=82, signal=SIGNAL),
     "ignore_site": case("ignore_site", validator=BY_SITE, batch_effect=0.61, signal=SIGNAL),
     "ignore_time": case("ignore_time", validator=BY_TIME, batch_effect=0.735, signal=SIGNAL),
-    "tune_on_test": case("tune_on_test", search(75), columns=75, signal=0.0),
+    "tune_on_test": case("tune_on_test", search(100), columns=100, signal=0.0),
     "test_on_training": case("test_on_training", columns=27, signal=SIGNAL),
     "add_columns": case(LATER, follow_up=0.97, signal=SIGNAL),
     "together": case(BOTH, columns=10, follow_up=0.7, signal=SIGNAL),
