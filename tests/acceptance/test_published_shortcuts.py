@@ -1,9 +1,11 @@
 """Mistakes from the literature, each as a short suite without a plugin."""
 
+import pandas as pd
 import pytest
 
 import foldgap
-from support import SHARED, needs_shared, write
+from foldgap.registry import installed
+from support import ROOT, SHARED, needs_shared, write
 
 FIVE_BY_FIVE = 'validators = [{ use = "kfold", folds = 5, repeats = 5 }]'
 
@@ -92,3 +94,12 @@ def test_scaling_before_the_split_is_not_inflated():
         preprocessors.scaled = [{ use = "scale", before_split = true }]
     """)
     assert gap.verdict == "not_inflated" and gap.pre_split != gap.post_split
+
+
+def test_the_shipped_suite_shows_every_shortcut():
+    leakage = pd.read_csv(ROOT / "reports/leaks/leakage.csv").query("metric == 'roc_auc' and verdict == 'inflated'")
+    shortcuts = foldgap.check(ROOT / "suites/leaks.toml").plan.suite.shortcuts
+    assert {each.component for each in shortcuts} == {
+        each.component for each in installed().of_kind("shortcut") if each.source == "foldgap"
+    }
+    assert set(leakage.shortcut) == {each.label for each in shortcuts}

@@ -85,7 +85,7 @@ def _finding(analysis: Analysis, arm: Arm, leaks: Sequence[_Checked], *, explain
     )
     details = [members_taken(worst, shortcut), *(causes(worst, scale) if inflated and explain else [])]
     if inflated or not by:
-        details.append(_changed_winners(analysis, arm))
+        details.append(_changed_winners(analysis, arm, list(dict.fromkeys(board for board, *_ in leaks))))
     if reasons := [_why_unmeasured(gap) for _, _, gap in leaks if gap.value is None]:
         details.append(sentence(f"It could not be measured for {counted(len(reasons), 'more model')}: {reasons[0]}"))
     return Point([lead, " ", largest], [*details, _other_metrics(leaks)])
@@ -114,14 +114,14 @@ def _other_metrics(leaks: Sequence[_Checked]) -> str:
     return f"For {whose}, another metric is: {metrics}."
 
 
-def _changed_winners(analysis: Analysis, arm: Arm) -> str:
+def _changed_winners(analysis: Analysis, arm: Arm, boards: Sequence[Board]) -> str:
     """Among several shortcuts, only a change is worth a line."""
-    winners = [board.leaky_winners[arm.shortcut] for board in analysis.boards if arm.shortcut in board.leaky_winners]
+    winners = [board.leaky_winners[arm.shortcut] for board in boards if arm.shortcut in board.leaky_winners]
     changed = sum(winner.row.rank != 1 for winner in winners)
     if not winners or (not changed and has_shortcuts(analysis.boards)):
         return ""
-    if len(analysis.boards) == 1:
-        return winner_of(analysis.boards[0], arm)
+    if len(boards) == 1:
+        return winner_of(boards[0], arm)
     if not changed:
         return "The leaky protocol would pick the same winners."
     return f"The leaky protocol would pick another winner in {changed} of {counted(len(winners), 'leaderboard')}."
