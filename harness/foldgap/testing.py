@@ -16,12 +16,12 @@ from foldgap.component.shortcut import Procedure
 from foldgap.component.spec import Spec
 from foldgap.component.table import SYNTHETIC, Column, Table
 from foldgap.execute.chains import Fitted, Scope, fit_chain
-from foldgap.execute.layout import Layout, laid_out
+from foldgap.execute.layout import laid_out
 from foldgap.execute.stages import Stage
 from foldgap.plan.datasets import load_dataset
 from foldgap.plan.effects import effects_of
 from foldgap.plan.factories import build
-from foldgap.plan.model import Series
+from foldgap.plan.model import Layout, Series
 from foldgap.plan.shortcuts import Shortcuts
 from foldgap.plan.splits import Splits, rows_for
 from foldgap.registry import Entry, installed

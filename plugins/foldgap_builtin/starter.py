@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
 from foldgap import Dataset, Finding, Ints, Table, toml_value
 
 IMBALANCED = 1.5
@@ -37,7 +35,7 @@ def starter_grid(dataset: Dataset, patients: Ints, followed: Sequence[Finding]) 
 
 
 def _shortcuts(dataset: Dataset, followed: Sequence[Finding]) -> Iterator[Any]:
-    if np.bincount(dataset.table.groups if dataset.ids is None else dataset.ids).max() > 1:
+    if dataset.repeats_ids:
         yield "ignore_id"
     if dataset.ids is not None:
         yield "ignore_copies"

@@ -186,6 +186,11 @@ class Board:
         return [row for row in self.rows if row.is_contender]
 
     @property
+    def inflated(self) -> list[Leak]:
+        """By the ranking metric."""
+        return [leak for leak in self.leaks if leak.gaps[self.ranking.label].verdict == "inflated"]
+
+    @property
     def baseline(self) -> Row:
         return next(row for row in self.rows if row.cell.is_baseline)
 
@@ -291,3 +296,9 @@ class Analysis:
     def metrics(self) -> tuple[Spec, ...]:
         """`Board.ranking` is one of them."""
         return self.plan.suite.metrics
+
+    @property
+    def shortcuts(self) -> list[Spec]:
+        """Those that gave any cell an arm, in the suite's order."""
+        taken = {leak.arm.shortcut for board in self.boards for leak in board.leaks}
+        return [spec for spec in self.plan.suite.shortcuts if spec.label in taken]

@@ -79,8 +79,7 @@ class Results:
     @property
     def inflated(self) -> list[tuple[str, str, str, str]]:
         """The cells whose ranking metric the leakage check calls inflated, by any shortcut."""
-        gaps = ((leak, leak.gaps[board.ranking.label]) for board in self.analysis.boards for leak in board.leaks)
-        return list(dict.fromkeys(leak.cell.labels for leak, gap in gaps if gap.verdict == "inflated"))
+        return list(dict.fromkeys(leak.cell.labels for board in self.analysis.boards for leak in board.inflated))
 
     def __repr__(self) -> str:
         plan = self.analysis.plan

@@ -58,9 +58,8 @@ def run(
     if results.failures:
         raise typer.Exit(Status.CELLS_FAILED)
     if fail_on_inflated and results.inflated:
-        for board in results.analysis.boards:
-            leaks = (leak for leak in board.leaks if leak.gaps[board.ranking.label].verdict == "inflated")
-            say(*(f"inflated: {', '.join(leak.cell.labels)} (by {leak.arm.label})" for leak in leaks), error=True)
+        leaks = (leak for board in results.analysis.boards for leak in board.inflated)
+        say(*(f"inflated: {', '.join(leak.cell.labels)} (by {leak.arm.label})" for leak in leaks), error=True)
         raise typer.Exit(Status.INFLATED)
 
 

@@ -87,6 +87,11 @@ class Dataset:
         return self.audit if self.settings.get("audit") is None else self.settings["audit"]
 
     @property
+    def repeats_ids(self) -> bool:
+        """Whether any id has several rows, not counting the rows that the audit joined."""
+        return (self.table if self.ids is None else replace(self.table, groups=self.ids)).repeats_patients
+
+    @property
     def rows_read(self) -> int:
         return len(self.table) + sum(self.dropped.values())
 
@@ -119,14 +124,15 @@ class Dataset:
             side=rest.side,
         )
         dropped = {**self.dropped, reason: self.dropped.get(reason, 0) + int(unwanted.sum())}
-        set_aside = {name: cells[wanted] for name, cells in self.set_aside.items()}
-        spare = {name: partial(_rows_of, read, wanted) for name, read in self.spare.items()}
-        cells: dict[str, Any] = {
-            "set_aside": set_aside,
-            "spare": spare,
-            "ids": None if self.ids is None else self.ids[wanted],
-        }
-        return replace(self, table=table, file_rows=self.source_rows[wanted], dropped=dropped, **cells)
+        return replace(
+            self,
+            table=table,
+            file_rows=self.source_rows[wanted],
+            dropped=dropped,
+            set_aside={name: cells[wanted] for name, cells in self.set_aside.items()},
+            spare={name: partial(_rows_of, read, wanted) for name, read in self.spare.items()},
+            ids=None if self.ids is None else self.ids[wanted],
+        )
 
 
 def _rows_of(read: Callable[[], tuple[Column, Floats]], rows: Ints) -> tuple[Column, Floats]:

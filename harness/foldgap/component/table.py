@@ -106,6 +106,11 @@ class Table:
         return self.take(np.flatnonzero(~self.external)) if self.external.any() else self
 
     @property
+    def repeats_patients(self) -> bool:
+        """Whether any patient has several rows."""
+        return bool(np.bincount(self.groups).max() > 1)
+
+    @property
     def class_counts(self) -> Ints:
         return np.bincount(self.y, minlength=len(self.classes))
 

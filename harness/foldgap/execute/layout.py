@@ -3,43 +3,22 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
 from foldgap.component.errors import NotApplicable, Problem
 from foldgap.component.seeds import derive_seed, seed_for
-from foldgap.component.shortcut import Procedure, Shortcut
+from foldgap.component.shortcut import Shortcut
 from foldgap.component.spec import Spec
 from foldgap.component.table import PATIENT, Ints, Table
 from foldgap.execute.chains import Scope, fit_chain, splits_of, untimed
 from foldgap.execute.origins import with_fresh_ids
 from foldgap.execute.stages import Stage, sound
 from foldgap.execute.turn import Turn, Warned
-from foldgap.plan.effects import effects_of
+from foldgap.plan.model import Layout
 from foldgap.plan.shortcuts import Shortcuts
 from foldgap.plan.splits import Splits, rows_for
-
-
-class Layout(NamedTuple):
-    """The part of a procedure that comes before the folds."""
-
-    validator: Spec
-    on_rows: tuple[Spec, ...] = ()
-    steps: tuple[Spec, ...] = ()
-    on_splits: tuple[Spec, ...] = ()
-
-    @classmethod
-    def of(cls, procedure: Procedure) -> Self:
-        return cls(procedure.validator, procedure.on_rows, procedure.steps_before_split, procedure.on_splits)
-
-    @property
-    def specs(self) -> list[Spec]:
-        return [self.validator, *self.on_rows, *self.steps, *self.on_splits]
-
-    @property
-    def key(self) -> tuple[object, ...]:
-        return len(self.on_rows), len(self.steps), *(spec.key for spec in self.specs)
 
 
 class SplitTable(NamedTuple):
@@ -73,7 +52,7 @@ def laid_out(
             clock(True)
             yield shortcut, np.random.default_rng(own_seed)
 
-    if needs == "external" and any(effects_of(step, table).changes_rows for step in layout.steps):
+    if needs == "external" and layout.changes_rows:
         raise NotApplicable("an external test set is fixed, so there is no split to resample before")
     if shuffled:
         shuffler = np.random.default_rng(derive_seed(seed, "shuffled labels", repeat))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from foldgap.component.spec import Spec
-from foldgap.execute.layout import Layout
+from foldgap.plan.model import Layout
 from foldgap.store.fits import FitFailure, StoredFit
 
 

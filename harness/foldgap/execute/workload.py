@@ -5,10 +5,9 @@ from collections.abc import Callable
 from contextlib import closing
 
 from foldgap.component.table import Table
-from foldgap.execute.layout import Layout
 from foldgap.execute.messages import Fit, Job, Partition
 from foldgap.execute.scheduler import Backend, Queue, Wanted, drive
-from foldgap.plan.model import POST_SPLIT, Plan
+from foldgap.plan.model import POST_SPLIT, Layout, Plan
 from foldgap.plan.preflight import Preflight
 from foldgap.store.fits import FitFailure
 from foldgap.store.holdings import Holdings

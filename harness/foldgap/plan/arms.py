@@ -1,5 +1,7 @@
 """The arms that a suite's shortcuts give each cell."""
 
+from functools import cache
+
 import numpy as np
 
 from foldgap.component.errors import FoldgapError, NotApplicable
@@ -18,6 +20,7 @@ class Arms:
     def __init__(self, suite: Suite) -> None:
         self._suite, self._shortcuts = suite, Shortcuts()
         self._problems: list[str] = []
+        self._has_each_patient_once = cache(_has_each_patient_once)
 
     def of(self, honest: Procedure) -> dict[Arm, Procedure]:
         """The honest arm, the shortcuts' arms, the controls, and then the arms that split a gap."""
@@ -47,21 +50,20 @@ class Arms:
 
     def _take(self, spec: Spec, honest: Procedure) -> Procedure | None:
         try:
-            return self._shortcuts.take(spec, honest, _require_other_splits) if self._suite.leakage else None
+            return self._shortcuts.take(spec, honest, self._require_other_splits) if self._suite.leakage else None
         except NotApplicable:
             return None
         except FoldgapError as error:
             self._problems += placed(self._suite.name, spec, error)
             return None
 
-
-def _require_other_splits(honest: Procedure, leaky: Procedure) -> None:
-    """Under a split by site, time or file, ids matter only for a patient who has several."""
-    needs, tables = honest.validator.traits.needs, (honest.data.table, leaky.data.table)
-    if not needs or any(getattr(leaky, name) != getattr(honest, name) for name in _APART_FROM_THE_DATA):
-        return
-    if tables[0].X is tables[1].X and all(_has_each_patient_once(each, needs, tables[0]) for each in tables):
-        raise NotApplicable(f"{honest.validator.label} parts no patient's rows anyway")
+    def _require_other_splits(self, honest: Procedure, leaky: Procedure) -> None:
+        """Under a split by site, time or file, ids matter only for a patient who has several."""
+        needs, tables = honest.validator.traits.needs, (honest.data.table, leaky.data.table)
+        if not needs or any(getattr(leaky, name) != getattr(honest, name) for name in _APART_FROM_THE_DATA):
+            return
+        if tables[0].X is tables[1].X and all(self._has_each_patient_once(each, needs, tables[0]) for each in tables):
+            raise NotApplicable(f"{honest.validator.label} parts no patient's rows anyway")
 
 
 def _has_each_patient_once(table: Table, needs: str, honest: Table) -> bool:

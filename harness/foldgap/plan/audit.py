@@ -70,7 +70,7 @@ def _with_patients_joined(dataset: Dataset, numbers: Ints) -> Dataset:
     if len(links) < rows:
         links, internal = np.arange(rows) + rows, links
         links[~table.external] = internal
-    if np.bincount(table.groups).max() > 1:
+    if table.repeats_patients:
         from scipy.sparse import coo_array
         from scipy.sparse.csgraph import connected_components
 

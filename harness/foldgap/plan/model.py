@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from foldgap.component.dataset import Dataset
 from foldgap.component.shortcut import Procedure
@@ -40,6 +40,31 @@ PRE_SPLIT = Arm("pre_split")
 POST_SPLIT_SHUFFLED = Arm(shuffled=True)
 
 
+class Layout(NamedTuple):
+    """The part of a procedure that comes before the folds."""
+
+    validator: Spec
+    on_rows: tuple[Spec, ...] = ()
+    steps: tuple[Spec, ...] = ()
+    on_splits: tuple[Spec, ...] = ()
+    changes_rows: bool = False
+    """One of the steps adds or removes rows."""
+
+    @classmethod
+    def of(cls, procedure: Procedure) -> Self:
+        steps = procedure.steps_before_split
+        changes_rows = any(step.key in procedure.row_changers for step in steps)
+        return cls(procedure.validator, procedure.on_rows, steps, procedure.on_splits, changes_rows)
+
+    @property
+    def specs(self) -> list[Spec]:
+        return [self.validator, *self.on_rows, *self.steps, *self.on_splits]
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return len(self.on_rows), len(self.steps), self.changes_rows, *(spec.key for spec in self.specs)
+
+
 class Series(NamedTuple):
     """The fits of one learner under one procedure. Arms share those that are the same, also across cells."""
 
@@ -50,18 +75,13 @@ class Series(NamedTuple):
     @property
     def specs(self) -> list[Spec]:
         """The components that make its predictions."""
-        return [spec for stage in self._stages for spec in stage]
+        return [*Layout.of(self.procedure).specs, *self.procedure.steps_in_folds, self.learner]
 
     @property
     def key(self) -> str:
         """Its identity, whatever the arm is called."""
-        keys = [[spec.key for spec in stage] for stage in self._stages]
-        return repr([self.procedure.data.table.digest, self.shuffled, keys])
-
-    @property
-    def _stages(self) -> tuple[tuple[Spec, ...], ...]:
-        own = self.procedure
-        return (own.validator,), own.on_rows, own.steps_before_split, own.on_splits, own.steps_in_folds, (self.learner,)
+        in_folds = [spec.key for spec in (*self.procedure.steps_in_folds, self.learner)]
+        return repr([self.procedure.data.table.digest, self.shuffled, Layout.of(self.procedure).key, in_folds])
 
 
 @dataclass(frozen=True, eq=False)

@@ -57,6 +57,8 @@ class Shortcuts:
         try:
             with as_plugin(spec.source):
                 shortcut, data = self._prepared(spec, given.data)
+                if isinstance(data, NotApplicable):
+                    raise data.with_traceback(None)
                 changed = given if data is given.data else replace(given, data=data)
                 if shortcut.rows:
                     changed = replace(changed, on_rows=(*changed.on_rows, spec))
@@ -76,9 +78,14 @@ class Shortcuts:
             changed = replace(changed, taken=(*changed.taken, spec))
         return changed.as_part(spec.label) if changed.parts == given.parts else changed
 
-    def _prepare(self, spec: Spec, data: Dataset) -> tuple[Shortcut, Dataset]:
+    def _prepare(self, spec: Spec, data: Dataset) -> tuple[Shortcut, Dataset | NotApplicable]:
+        """A refusal is returned, as one that was raised would not be cached."""
         shortcut, honest = self.build(spec, data.table), data.table
-        if shortcut.table is None or (table := shortcut.table(data)) is honest:
+        try:
+            table = shortcut.table(data) if shortcut.table else honest
+        except NotApplicable as reason:
+            return shortcut, reason
+        if table is honest:
             return shortcut, data
         if not (isinstance(table, Table) and table.X.shape == (len(honest), len(table.columns))) or not (
             np.array_equal(table.origin, honest.origin) and np.array_equal(table.y, honest.y)

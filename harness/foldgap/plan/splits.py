@@ -69,7 +69,7 @@ class Patients:
     def __init__(self, table: Table) -> None:
         self.table = table
         self._members: Ints | None = None
-        if np.bincount(table.groups).max() > 1:
+        if table.repeats_patients:
             patient = numbered_by_appearance(table.groups)
             self._sizes = np.bincount(patient)
             self._starts = np.cumsum(self._sizes) - self._sizes

@@ -54,10 +54,9 @@ def claims(
         for axis, members in {**axes, "metric": metrics if "metric" in table else metrics[:1]}.items():
             with parser.at(f"{place}.{axis}"):
                 values[axis] = _one_label(axis, table.get(axis), [member.label for member in members])
-        if (arm := values.get("arm")) not in (None, *(arms := [HONEST, *(each.label for each in shortcuts)])):
-            parser.complain(
-                f"{place}.arm", f"the suite has no shortcut labelled {shown(arm)}; {suggest(str(arm), arms)}"
-            )
+        if values.get("arm") is not None:
+            with parser.at(f"{place}.arm"):
+                _one_label("shortcut", values["arm"], [HONEST, *(each.label for each in shortcuts)])
         if len(values) < len(keys):
             continue
         metric = next(each for each in metrics if each.label == values["metric"])

@@ -19,6 +19,11 @@ def sample_of(table: Table, rows: int) -> Table:
     return table.take(np.sort(np.concatenate(chosen)))
 
 
+def first_rows(table: Table) -> Table:
+    """One row of each patient, as copies and visits repeat any value."""
+    return table.take(np.unique(table.groups, return_index=True)[1]) if table.repeats_patients else table
+
+
 def distinct_values(X: Floats) -> Ints:
     """How many different known values each column has; 1 if it has none."""
     return (np.diff(np.sort(X, axis=0), axis=0) > 0).sum(axis=0) + 1

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foldgap import Dataset, Finding, Floats, Ints, toml_value
-from foldgap_builtin.audit.association import binomial_surprise, distinct_values
+from foldgap_builtin.audit.association import binomial_surprise, distinct_values, first_rows
 from foldgap_builtin.audit.consequences import as_missing, plain
 
 FEWEST_ROWS = 10
@@ -31,8 +31,7 @@ class _Heap(NamedTuple):
 
 
 def filled_by_class(dataset: Dataset) -> list[Finding]:
-    # One row of each patient, as copies and visits heap up any value.
-    table = dataset.table.take(np.unique(dataset.table.groups, return_index=True)[1])
+    table = first_rows(dataset.table)
     labels = table.commonest_first[: min(MOST_CLASSES, np.count_nonzero(table.class_counts >= FEWEST_ROWS))]
     distinct = distinct_values(table.X)
     known = (~np.isnan(table.X)).sum(axis=0)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from foldgap import Finding, Floats, Ints, Table, nearest_rows, toml_value
-from foldgap_builtin.audit.association import binomial_surprise, distinct_values, ranks, sample_of
+from foldgap_builtin.audit.association import binomial_surprise, distinct_values, first_rows, ranks, sample_of
 from foldgap_builtin.audit.hidden_ids import MOST_ROWS_OF_A_PATIENT
 from foldgap_builtin.audit.repeats import copy_numbers, row_keys
 
@@ -32,10 +32,7 @@ _RECOGNISED = "A learner would recognise a patient whose other visits it was tra
 def unnamed_visits(table: Table) -> list[Finding]:
     if not table.columns or table.groups.max() < 2 * FEWEST_PATIENTS:
         return []
-    # One row of each known patient, as their rows and copies would tie too.
-    single = (
-        table if len(table) == table.groups.max() + 1 else table.take(np.unique(table.groups, return_index=True)[1])
-    )
+    single = first_rows(table)
     for places in (*_unchanging_columns(single), *_exact_columns(single)):
         patients = _numbered(table.X[:, places])
         sizes = np.bincount(patients)

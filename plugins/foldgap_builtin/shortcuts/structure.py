@@ -21,7 +21,7 @@ def ignore_id() -> Shortcut:
     """Splits rows, not patients."""
 
     def each_row_alone(data: Dataset) -> Table:
-        if np.bincount(data.table.groups if data.ids is None else data.ids).max() == 1:
+        if not data.repeats_ids:
             raise NotApplicable("no id has several rows")
         return replace(data.table, groups=np.arange(len(data.table)))
 

@@ -91,7 +91,7 @@ def test_what_is_hashed_covers_all_that_each_built_in_imports_and_runs():
         import foldgap, foldgap_builtin
         from foldgap.execute.fitter import Fitter
         from foldgap.execute.messages import Fit, Item, Job, Partition
-        from foldgap.execute.layout import Layout
+        from foldgap.plan.model import Layout
         from foldgap.registry import installed
         from foldgap.registry.fingerprint import FITTER, NO_BEARING_ON_FITS, Fingerprints, home_modules
         from foldgap.registry.sources import PackageSource

@@ -95,7 +95,7 @@ def overview_legend(analysis: Analysis) -> str:
 
 def _overview_row(analysis: Analysis, board: Board) -> list[Text]:
     scale, name = ranking_scale(board), board_name(analysis, board)
-    inflated = len({leak.cell for leak in board.leaks if leak.gaps[scale.label].verdict == "inflated"})
+    inflated = len({leak.cell for leak in board.inflated})
     cells = len({leak.cell for leak in board.leaks})
     checked = Number(f"{inflated} of {cells}", inflated) if cells else NOT_AVAILABLE
     if not (ranked := board.contenders):

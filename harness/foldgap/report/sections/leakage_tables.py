@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from foldgap.analysis.gaps import BY_REPEAT
 from foldgap.analysis.model import Analysis, Board, Gap, Leak
 from foldgap.plan.model import PRE_SPLIT
@@ -56,13 +54,10 @@ def leakage_tables(analysis: Analysis, board: Board) -> list[Block]:
 
 
 def _added_rows(board: Board) -> list[Block]:
-    has_ids = np.bincount(board.dataset.data.table.groups).max() > 1
-    if not (
-        has_ids
-        and any(
-            sum(leak.counts_after) > sum(leak.counts_before) and leak.procedure.before_split for leak in board.leaks
-        )
-    ):
+    adds_rows = (
+        leak.procedure.before_split and sum(leak.counts_after) > sum(leak.counts_before) for leak in board.leaks
+    )
+    if not (board.dataset.data.table.repeats_patients and any(adds_rows)):
         return []
     text = (
         "A row that a sampler adds before the split has no id, so it may fall on either side. The real rows of a "
@@ -82,7 +77,7 @@ def _opening(analysis: Analysis, board: Board) -> list[Block]:
             text = f"{text.strip()} Steps after the one that is marked before_split stay inside the folds."
         return [Paragraph(text.strip())]
     changed = {arm for arm, winner in board.leaky_winners.items() if winner.row.rank != 1}
-    changed &= {leak.arm.shortcut for leak in board.leaks if leak.gaps[board.ranking.label].verdict == "inflated"}
+    changed &= {leak.arm.shortcut for leak in board.inflated}
     shortcuts = {arm: shortcut_of(analysis, arm) for arm in dict.fromkeys(leak.arm for leak in board.leaks)}
     meanings: list[Text] = [
         [

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-import numpy as np
-
 from foldgap.analysis.model import Analysis
 from foldgap.component.definition import KINDS
 from foldgap.component.spec import Spec
@@ -63,9 +61,7 @@ def _design(analysis: Analysis) -> Iterator[str]:
     yield "The models of a leaderboard shared the same splits, and their every step was fitted on training rows only."
     fitted = (each for spec in (*suite.steps, *suite.learners) for each in spec.walk())
     yield from dict.fromkeys(filter(None, map(_inner_splits, fitted)))
-    if grouped := [
-        each.label for each in plan.datasets if each.data.id_column or np.bincount(each.data.table.groups).max() > 1
-    ]:
+    if grouped := [each.label for each in plan.datasets if each.data.id_column or each.data.table.repeats_patients]:
         yield f"In {listed(grouped)}, the rows of one patient stayed on one side of every honest split."
         if by_column := [spec.label for spec in suite.validators if spec.traits.needs]:
             yield f"Under {listed(by_column)}, that meant leaving a tested patient's other rows out of training."
@@ -109,6 +105,5 @@ def _components(analysis: Analysis) -> TextTable:
         rows += [row(f"preprocessor, step {at}", chain.label, step) for at, step in enumerate(chain.steps, 1)]
     rows += [row("learner", spec.label, spec) for spec in suite.learners]
     rows += [row("metric", spec.label, spec) for spec in suite.metrics]
-    taken = {leak.arm.shortcut for board in analysis.boards for leak in board.leaks}
-    rows += [row("shortcut", spec.label, spec) for spec in suite.shortcuts if spec.label in taken]
+    rows += [row("shortcut", spec.label, spec) for spec in analysis.shortcuts]
     return TextTable(["Kind", "Label", "Settings", "What it is"], rows)

@@ -180,8 +180,7 @@ def _leakage(analysis: Analysis) -> Iterator[str]:
     if not (gaps := [gap for board in analysis.boards for leak in board.leaks for gap in leak.gaps.values()]):
         return
     leaks = [leak for board in analysis.boards for leak in board.leaks]
-    taken = {leak.arm.shortcut for leak in leaks}
-    for spec in (each for each in analysis.plan.suite.shortcuts if each.label in taken):
+    for spec in analysis.shortcuts:
         if spec.label == PRE_SPLIT.label and not any(
             step.options.get("before_split") for step in analysis.plan.suite.steps
         ):
